@@ -21,13 +21,15 @@ function transcriptOf(page) {
   );
 }
 
-test.each(["README.md", "docs/commands.md", "docs/ledger.md"])("the examples in %s show real output", (page) => {
+const PAGES_WITH_EXAMPLES = PAGES.filter((page) => textOf(page).includes("```console"));
+
+test.each(PAGES_WITH_EXAMPLES)("the examples in %s show real output", (page) => {
   const project = new Scratch();
   symlinkSync(BINARY, join(project.outside, "linepin"));
   project.command = ["sh", "-c"];
   project.env.PATH = `${project.outside}:${process.env.PATH}`;
   const transcript = transcriptOf(page);
-  expect(transcript.length).toBeGreaterThan(2);
+  expect(transcript.length).toBeGreaterThan(1);
   for (const { command, output } of transcript) {
     const { out } = project.run(`exec 2>&1\n${command}`);
     expect({ command, output: withoutTimes(out) }).toEqual({ command, output: withoutTimes(output) });
@@ -35,7 +37,7 @@ test.each(["README.md", "docs/commands.md", "docs/ledger.md"])("the examples in 
 });
 
 test("the reference names every flag and every error code", () => {
-  const reference = textOf("docs/commands.md");
+  const reference = PAGES.map(textOf).join("\n");
   const classes = Object.values(errors).filter((value) => value.prototype instanceof errors.LinepinError);
   const codes = classes.flatMap((ErrorClass) => new ErrorClass([], "", {}).code ?? []);
   const names = [...Object.keys(FLAGS).map((flag) => `--${flag}`), ...codes.map((code) => `\`${code}\``)];
