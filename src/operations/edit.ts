@@ -20,7 +20,7 @@ export async function edit(input: EditInput, settings: Settings): Promise<Change
   using session = await Session.open(settings, input.encoding);
   using spools = new DisposableStack();
   const names = requests.map(({ path }) => path);
-  return await transact(session, names, input.dryRun, (pathOf) =>
+  return await transact(session, names, input, (pathOf) =>
     planEdits(session, openFiles(session, requests, form, pathOf), form, input, spools),
   );
 }

@@ -14,7 +14,7 @@ export async function patch(input: PatchInput, settings: Settings): Promise<Chan
   using session = await Session.open(settings, input.encoding);
   const sections = parsed.files.map((file) => ({ ...file, path: pathMeant(session, file) }));
   const names = sections.flatMap(({ path, destination }) => (destination === undefined ? [path] : [path, destination]));
-  return await transact(session, names, input.dryRun, (pathOf) => {
+  return await transact(session, names, input, (pathOf) => {
     const resolved = sections.map((section) => ({
       section,
       path: pathOf(section.path),

@@ -45,7 +45,7 @@ async function undoLatest(session: Session, scope: ProjectPath, dryRun: boolean 
       "Your latest change here also reaches outside this root. Undo it from the root that it was made in.",
     );
   }
-  const result = await transact(session, names, dryRun, (pathOf) => {
+  const result = await transact(session, names, { dryRun }, (pathOf) => {
     if (latest() !== batch) throw new Overtaken();
     const changes = rows.map((row) => reversal(session, row, pathOf));
     const vacated = new Set(changes.map(({ from }) => from?.path.real));

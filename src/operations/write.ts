@@ -8,7 +8,6 @@ import { TextFile } from "../text/text-file.ts";
 import { transact } from "./change/transaction.ts";
 import { refusePasted } from "./pasted.ts";
 import { isText, Session } from "./session.ts";
-import { refuseStale } from "./stale-file.ts";
 import type { ChangeResult, Settings, WriteInput } from "./types.ts";
 
 /** Output that a model pasted is never longer than this. */
@@ -25,10 +24,9 @@ export async function write(input: WriteInput, settings: Settings): Promise<Chan
   const given = await sourceOf(input.content, received);
   const start = (bytes: number): string => readBytes(given, 0, Math.min(given.size, bytes)).toString();
 
-  return await transact(session, [input.path], input.dryRun, (pathOf) => {
+  return await transact(session, [input.path], input, (pathOf) => {
     const to = pathOf(input.path);
     const from = to.stats && session.open(to);
-    if (from && !input.force) refuseStale(session, from);
     if (isText(from) && !input.force) refusePasted(session, from, start(PASTED_BYTES).split(/\r?\n/));
 
     const pieces = input.raw ? undefined : conversion(session, given, to.name, from?.text);

@@ -32,3 +32,10 @@ export function counted(count: number, noun: string): string {
 export function listed(items: readonly string[], most = 5): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
+
+const QUOTED_CHARS = 120;
+
+/** A caller's argument in a message: in quotes, on one line, and by its start only. */
+export function quoted(text: string): string {
+  return `'${escapeName(text.slice(0, QUOTED_CHARS).toWellFormed())}${text.length > QUOTED_CHARS ? "…" : ""}'`;
+}

@@ -6,6 +6,7 @@ import { listed } from "../../text/wording.ts";
 import type { Session } from "../session.ts";
 import type { ChangeResult } from "../types.ts";
 import { answerOf, dryRunAnswerOf } from "./answer.ts";
+import { guard } from "./guards.ts";
 import { changing, type Outcome, outcomeOf, type Plan, vacatingFirst } from "./plan.ts";
 import { prepareRecord } from "./record.ts";
 
@@ -16,7 +17,7 @@ export type Planner = (pathOf: (name: string) => ProjectPath) => Plan;
 export function transact(
   session: Session,
   names: readonly string[],
-  dryRun: boolean | undefined,
+  { dryRun, force = false }: { dryRun?: boolean; force?: boolean },
   planner: Planner,
 ): Promise<ChangeResult> {
   const { project } = session;
@@ -30,6 +31,7 @@ export function transact(
       plan.notes.push(`an earlier change was killed half-way, and has been taken back in ${listed(restored)}.`);
     }
     const outcomes = vacatingFirst(plan.changes).map((change) => outcomeOf(session, change));
+    plan.notes.push(...guard(session, outcomes, force));
     const isSeveral = changing(outcomes).length > 1 || outcomes.some(({ action }) => action === "moved");
     if (isSeveral) project.requireWritableFolder(project.root);
     return dryRun ? dryRunAnswerOf(session, plan, outcomes) : carryOut(session, plan, outcomes);
