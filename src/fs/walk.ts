@@ -2,6 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { activity } from "../activity.ts";
 import { listed } from "../text/wording.ts";
+import { Globs } from "./globs.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { isReservedName } from "./own-names.ts";
 import { nameWithin, sortByBytes } from "./paths.ts";
@@ -15,6 +16,8 @@ export interface Entry {
   name: string;
   real: string;
   type: EntryType;
+  /** The name of the path that the walk set out from. */
+  start: string;
   /** For a folder: the rules that it inherits, unless they are turned off. */
   rules?: IgnoreRules;
 }
@@ -41,17 +44,13 @@ export class Walk {
   ignored = 0;
   readonly #unreadable: string[] = [];
   readonly #misnamed: string[] = [];
-  readonly #globs: { glob: Bun.Glob; excludes: boolean; onPath: boolean }[];
+  readonly #globs: Globs;
 
   constructor(
     private readonly project: Project,
     private readonly options: WalkOptions,
   ) {
-    this.#globs = options.globs.map((pattern) => ({
-      glob: new Bun.Glob(pattern.normalize().replace(/^!?(\.?\/)?/, "")),
-      excludes: pattern.startsWith("!"),
-      onPath: pattern.includes("/"),
-    }));
+    this.#globs = new Globs(options.globs);
   }
 
   couldNotRead({ name }: Entry): void {
@@ -66,12 +65,17 @@ export class Walk {
     ];
   }
 
+  /** Notes for an answer with nothing in it. */
+  async whyEmpty(): Promise<string[]> {
+    return this.#globs.whyEmpty();
+  }
+
   /** A path that the caller named is taken even if it is ignored. */
   start({ real, stats }: ProjectPath): Entry {
     const name = nameWithin(this.project.root, real) ?? ".";
-    if (!stats?.isDirectory()) return { name, real, type: "file" };
+    if (!stats?.isDirectory()) return { name, real, type: "file", start: name };
     const rules = this.options.noIgnore ? undefined : IgnoreRules.above(this.project.root, real);
-    return { name, real, type: "directory", rules };
+    return { name, real, type: "directory", start: name, rules };
   }
 
   children(folder: Entry): Entry[] {
@@ -92,10 +96,12 @@ export class Walk {
       const name = namePrefix + entry.name;
       if (!type || entry.name === ".git" || isReservedName(entry.name)) continue;
       if (this.project.isDenied(name, isFolder)) continue;
+      if (isFolder && this.#globs.excludes(name, true, folder.start)) continue;
       const real = realPrefix + entry.name;
       if (rules?.ignores(entry.name, isFolder)) this.ignored++;
       else if (entry.name.includes("\ufffd") && !statsOf(real)) this.#misnamed.push(`'${name}'`);
-      else entries.push({ name, real, type, rules: isFolder ? rules?.enter(entry.name) : undefined });
+      else
+        entries.push({ name, real, type, start: folder.start, rules: isFolder ? rules?.enter(entry.name) : undefined });
     }
     return entries;
   }
@@ -110,15 +116,7 @@ export class Walk {
     }
   }
 
-  /** A glob without a slash matches names at any depth; one with a slash, paths from the root or from `start`. */
-  matchesGlobs(entry: Entry, start: Entry): boolean {
-    if (this.#globs.length === 0) return true;
-    const name = entry.name.normalize();
-    const fromStart = start.name === "." ? name : name.slice(start.name.normalize().length + 1);
-    const matching = this.#globs.filter(({ glob, onPath }) =>
-      onPath ? glob.match(name) || glob.match(fromStart) : glob.match(name.slice(name.lastIndexOf("/") + 1)),
-    );
-    if (matching.some(({ excludes }) => excludes)) return false;
-    return matching.length > 0 || this.#globs.every(({ excludes }) => excludes);
+  matchesGlobs({ name, type, start }: Entry): boolean {
+    return this.#globs.takes(name, type === "directory", start);
   }
 }

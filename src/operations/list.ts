@@ -28,9 +28,7 @@ export async function list(input: ListInput, settings: Settings): Promise<ListRe
 
   const entries: ListEntry[] = [];
   const take = (level: Entry[]): ListResult["cutBy"] => {
-    const wanted = level.filter(
-      (entry) => (input.type ?? entry.type) === entry.type && walk.matchesGlobs(entry, start),
-    );
+    const wanted = level.filter((entry) => (input.type ?? entry.type) === entry.type && walk.matchesGlobs(entry));
     for (const { name, real, type } of sortByBytes(wanted, (entry) => entry.name)) {
       if (entries.length === limit) return "limit";
       const stats = attempt(() => lstatSync(real));
@@ -50,5 +48,6 @@ export async function list(input: ListInput, settings: Settings): Promise<ListRe
     cutBy = take(level);
   }
   sortByBytes(entries, ({ path }) => path);
-  return { entries, cutBy, ignored: walk.ignored, notes: walk.notes() };
+  const causes = entries.length === 0 && !cutBy ? await walk.whyEmpty() : [];
+  return { entries, cutBy, ignored: walk.ignored, notes: [...causes, ...walk.notes()] };
 }

@@ -4,7 +4,8 @@ import { type Entry, inPathOrder, Walk } from "../fs/walk.ts";
 import { DEFAULT_SEARCH_LIMIT, MAX_LINE_BYTES, MB } from "../limits.ts";
 import { Findings } from "../search/findings.ts";
 import { compilePattern } from "../search/pattern.ts";
-import type { Hit } from "../search/scan.ts";
+import type { Hit, PassedOver } from "../search/scan.ts";
+import { passedOverNotes, patternNotes } from "../search/why-no-hits.ts";
 import { showLine, showLineAround } from "../text/anchor.ts";
 import { Budget } from "../text/budget.ts";
 import { spansOf } from "../text/line-ranges.ts";
@@ -33,13 +34,15 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
 
   const result: SearchResult = { files: [], cutBy: null, searched: 0, ignored: 0, notes: [] };
   const shown: { text: TextFile; spans: LineSpan[] }[] = [];
+  const passedOver: Record<PassedOver, string[]> = { binary: [], undecodable: [] };
   let room = limit;
   let context = wantedContext;
   for await (const [entries, found] of findings.of(filesToSearch(session, walk, [input.path ?? []].flat()))) {
     for (const [index, hits] of found.entries()) {
       const entry = entries[index] as Entry;
       result.searched++;
-      if (hits?.length === 0) continue;
+      if (typeof hits === "string") passedOver[hits].push(entry.name);
+      if (typeof hits === "string" || hits?.length === 0) continue;
       const file = attempt(() => session.openText(session.project.resolve(entry.real)));
       if (!hits && file && file.text.size > MAX_LINE_BYTES) throw lineTooLong(entry);
       if (!hits || !file) {
@@ -62,7 +65,15 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
   }
   session.saveShown();
   const narrowed = context < wantedContext ? [`--context was cut to ${context} to fit the budget.`] : [];
-  return { ...result, ignored: walk.ignored, notes: [...narrowed, ...walk.notes(), ...encodingNotes(shown)] };
+  const isEmpty = result.files.length === 0 && !result.cutBy;
+  const causes = isEmpty
+    ? [...patternNotes(input.pattern, input), ...passedOverNotes(passedOver), ...(await walk.whyEmpty())]
+    : [];
+  return {
+    ...result,
+    ignored: walk.ignored,
+    notes: [...causes, ...narrowed, ...walk.notes(), ...encodingNotes(shown)],
+  };
 }
 
 function lineTooLong({ name }: Entry): TooLargeError {
@@ -79,7 +90,7 @@ function* filesToSearch({ project }: Session, walk: Walk, paths: readonly string
   const seen = new Set<string>();
   for (const start of inPathOrder(starts)) {
     for (const entry of walk.files(start)) {
-      if (seen.has(entry.name) || !walk.matchesGlobs(entry, start)) continue;
+      if (seen.has(entry.name) || !walk.matchesGlobs(entry)) continue;
       if (starts.length > 1) seen.add(entry.name);
       yield entry;
     }

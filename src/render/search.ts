@@ -1,18 +1,12 @@
-import type { SearchInput, SearchResult } from "../operations/types.ts";
+import type { SearchResult } from "../operations/types.ts";
 import { counted } from "../text/wording.ts";
 import type { Answer } from "./answer.ts";
 import { ignoredSentence } from "./list.ts";
 import { type Style, verbatim } from "./style.ts";
 
-export function renderSearch(
-  { files, cutBy, searched, ignored, notes }: SearchResult,
-  style: Style,
-  input: SearchInput,
-): Answer {
+export function renderSearch({ files, cutBy, searched, ignored, notes }: SearchResult, style: Style): Answer {
   if (files.length === 0 && !cutBy) {
-    const hint =
-      !input.fixedStrings && input.pattern.includes("\\|") ? " Alternatives are written a|b, not a\\|b." : "";
-    return { body: [`No matches in ${counted(searched, "file")}. ${ignoredSentence(ignored)}${hint}`], notes };
+    return { body: [`No matches in ${counted(searched, "file")}. ${ignoredSentence(ignored)}`], notes };
   }
   const body = files.flatMap(({ path, lines }, index) => [
     ...(index > 0 ? [""] : []),

@@ -2,7 +2,7 @@ import type { Encoding } from "../text/encoding.ts";
 import type { Helper } from "./helper.ts";
 import { NeedsHelper } from "./matcher.ts";
 import type { Pattern } from "./pattern.ts";
-import { type Finding, type Job, Scanner } from "./scan.ts";
+import { countHits, type Finding, type Job, Scanner } from "./scan.ts";
 
 const BATCH_FILES = 128;
 /** A search that has run this long is worth a second process. */
@@ -80,7 +80,7 @@ export class Findings<J extends Job> implements Disposable {
         [finding = null] = await (await this.#handOver([job])).findings;
       }
       findings.push(finding);
-      room -= finding?.length ?? 0;
+      room -= countHits(finding);
       if (this.#isPauseDue()) await this.#pause();
     }
     return findings;

@@ -3,7 +3,7 @@ import { writeAll } from "../fs/system.ts";
 import { encodingNamed } from "../text/encoding.ts";
 import { linesOf } from "../text/stream-lines.ts";
 import type { HelperReply, HelperRequest } from "./helper-protocol.ts";
-import { type Finding, Scanner } from "./scan.ts";
+import { countHits, type Finding, Scanner } from "./scan.ts";
 
 const SIGN_OF_LIFE_MS = 200;
 
@@ -35,7 +35,7 @@ export async function serveSearches(): Promise<void> {
         let step = steps.next();
         for (showLife(); !step.done; step = steps.next()) showLife();
         findings.push(step.value);
-        room -= step.value?.length ?? 0;
+        room -= countHits(step.value);
       }
       reply({ findings });
     } catch (error) {

@@ -1,8 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import { activity } from "../activity.ts";
 import { systemCode } from "../errors.ts";
 import { FileSource, peek } from "../fs/file-source.ts";
 import { MB } from "../limits.ts";
-import { type Encoding, UTF8 } from "../text/encoding.ts";
+import { type Encoding, isAsciiText, UTF8 } from "../text/encoding.ts";
 import { mayBeWide } from "../text/format.ts";
 import { TextFile } from "../text/text-file.ts";
 import { Matcher } from "./matcher.ts";
@@ -18,14 +19,23 @@ export interface Job {
   name: string;
 }
 
+/** Why a file without hits may hold the text all the same. */
+export type PassedOver = "binary" | "undecodable";
+
 /** `null` stands for a file that could not be read. */
-export type Finding = Hit[] | null;
+export type Finding = Hit[] | PassedOver | null;
+
+export function countHits(finding: Finding): number {
+  return Array.isArray(finding) ? finding.length : 0;
+}
 
 /** Finds a pattern's hits in files, block by block. */
 export class Scanner {
   readonly #matcher: Matcher;
   /** The required texts as UTF-8. Looking for them needs no decoding. */
   readonly #needles: Buffer[][];
+  /** Only a pattern beyond ASCII can miss for want of the right encoding. */
+  readonly #needsDecoding: boolean;
   readonly #buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
 
   constructor(
@@ -35,6 +45,7 @@ export class Scanner {
   ) {
     this.#matcher = new Matcher(pattern, beforeRisk);
     const { required, flags } = pattern;
+    this.#needsDecoding = !isAsciiText(pattern.source);
     const isExact = !flags.includes("i") && (encoding ?? UTF8) === UTF8;
     const usable = required.filter((texts) => isExact && !texts.some((text) => text.includes("\ufffd")));
     this.#needles = usable.map((texts) => texts.map((text) => Buffer.from(text)));
@@ -45,10 +56,10 @@ export class Scanner {
     let source: FileSource | undefined;
     try {
       const whole = this.#needles.length > 0 && peek(real, this.#buffer);
-      if (whole && !this.#mayMatch(whole) && !mayBeWide(whole)) return [];
+      if (whole && !this.#mayMatch(whole) && !mayBeWide(whole) && !this.#isUndecodable(whole)) return [];
       source = new FileSource(real, name);
       const file = TextFile.openIfText(name, source, this.encoding);
-      return file ? yield* this.#scanText(file, most) : [];
+      return file ? yield* this.#scanText(file, most) : "binary";
     } catch (error) {
       if (systemCode(error) === "ENOENT") return [];
       if (/^(E[A-Z]+|stale_file|too_large)$/.test(systemCode(error) ?? "")) return null;
@@ -62,12 +73,18 @@ export class Scanner {
     return this.#needles.every((choices) => choices.some((needle) => bytes.includes(needle)));
   }
 
-  *#scanText(file: TextFile, most: number): Generator<undefined, Hit[]> {
+  #isUndecodable(bytes: Buffer): boolean {
+    return this.#needsDecoding && !isUtf8(bytes);
+  }
+
+  *#scanText(file: TextFile, most: number): Generator<undefined, Finding> {
+    let isUndecodable = false;
     const hits: Hit[] = [];
     const { encoding, markLength, loneCrEndsLine } = file.format;
     for (let start = markLength; start < file.size && hits.length < most; ) {
       const bytes = this.#blockAt(file, start);
       activity.observer?.advance(bytes.length);
+      isUndecodable ||= encoding === UTF8 && this.#isUndecodable(bytes);
       if (encoding !== UTF8 || this.#mayMatch(bytes)) {
         const text = encoding.decode(bytes);
         const found = this.#scanBlock(
@@ -81,7 +98,7 @@ export class Scanner {
       start += bytes.length;
       if (start < file.size) yield;
     }
-    return hits;
+    return hits.length === 0 && isUndecodable ? "undecodable" : hits;
   }
 
   /** Whole lines from `start`: as many as the buffer holds, or one that is longer. */

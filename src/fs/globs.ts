@@ -1,0 +1,63 @@
+import { counted } from "../text/wording.ts";
+
+interface Glob {
+  matcher: Bun.Glob;
+  onPath: boolean;
+  onlyFolders: boolean;
+}
+
+function compile(pattern: string): Glob {
+  const text = pattern.normalize().replace(/^!/, "");
+  const onlyFolders = pattern.startsWith("!") && text.endsWith("/");
+  const bare = onlyFolders ? text.slice(0, -1) : text;
+  return { matcher: new Bun.Glob(bare.replace(/^\.?\//, "")), onPath: bare.includes("/"), onlyFolders };
+}
+
+/** A glob without a slash matches names at any depth; one with a slash, paths from the root or from `start`. */
+function matches({ matcher, onPath }: Glob, path: string, start: string): boolean {
+  const name = path.normalize();
+  if (!onPath) return matcher.match(name.slice(name.lastIndexOf("/") + 1));
+  return matcher.match(name) || (start !== "." && matcher.match(name.slice(start.normalize().length + 1)));
+}
+
+/** A call's `--glob` flags, and what they have left out. */
+export class Globs {
+  readonly #wanted: Glob[];
+  readonly #unwanted: Glob[];
+  #taken = 0;
+  #leftOut = 0;
+
+  constructor(private readonly patterns: readonly string[]) {
+    this.#wanted = patterns.filter((pattern) => !pattern.startsWith("!")).map(compile);
+    this.#unwanted = patterns.filter((pattern) => pattern.startsWith("!")).map(compile);
+  }
+
+  /** An excluded folder is not entered. */
+  excludes(path: string, isFolder: boolean, start: string): boolean {
+    const isExcluded = this.#unwanted.some((glob) => (isFolder || !glob.onlyFolders) && matches(glob, path, start));
+    if (isExcluded) this.#leftOut++;
+    return isExcluded;
+  }
+
+  takes(path: string, isFolder: boolean, start: string): boolean {
+    if (this.excludes(path, isFolder, start)) return false;
+    const isTaken = this.#wanted.length === 0 || this.#wanted.some((glob) => matches(glob, path, start));
+    if (isTaken) this.#taken++;
+    else this.#leftOut++;
+    return isTaken;
+  }
+
+  /** The likely causes of an empty answer that lie in the globs. */
+  whyEmpty(): string[] {
+    const notes: string[] = [];
+    if (this.#taken === 0 && this.#leftOut > 0) {
+      notes.push(
+        `--glob left out everything (${counted(this.#leftOut, "path")}). ` +
+          "Without a slash it matches a name, as in *.ts; for what is in a folder, write src/**.",
+      );
+    }
+    const name = this.patterns.map((pattern) => /(?<!\\)\[([.a-z_]{2,40})\]/i.exec(pattern)?.[1]).find(Boolean);
+    if (name) notes.push(`In a glob, [${name}] stands for one of those characters. For the name, write \\[${name}\\].`);
+    return notes;
+  }
+}

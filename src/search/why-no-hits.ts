@@ -1,0 +1,35 @@
+import { counted, listed } from "../text/wording.ts";
+import type { PatternOptions } from "./pattern.ts";
+import type { PassedOver } from "./scan.ts";
+
+/** Beyond so many, names say less than a count does. */
+const MOST_NAMED = 5;
+const BOUNDARY_BESIDE_LETTER = /\\b[(?:[]*[^\P{L}\p{ASCII}]|[^\P{L}\p{ASCII}][)\]+*?]*\\b/u;
+
+/** The likely causes of a search without hits that lie in its files. */
+export function passedOverNotes({ binary, undecodable }: Record<PassedOver, readonly string[]>): string[] {
+  const note = (names: readonly string[], cause: string): string[] => {
+    const files = names.length > MOST_NAMED ? counted(names.length, "file") : listed(names.map((name) => `'${name}'`));
+    return names.length > 0 ? [`Passed over ${cause.replace("FILES", () => files)}`] : [];
+  };
+  return [
+    ...note(binary, "as binary: FILES. For UTF-16 text, add --encoding utf-16le; for other bytes, use grep -a."),
+    ...note(undecodable, "bytes that are not UTF-8 in FILES. Name the encoding, as in --encoding latin1."),
+  ];
+}
+
+/** The likely causes that lie in its pattern. */
+export function patternNotes(typed: string, { fixedStrings }: PatternOptions): string[] {
+  // An escaped backslash escapes nothing, and a line break in a class is one choice among others.
+  const pattern = typed.replaceAll("\\\\", "_");
+  const notes: string[] = [];
+  if (pattern.replace(/\[[^\]]*\]/g, "").includes("\\n")) {
+    notes.push(
+      String.raw`search goes line by line, so \n matches no line break. Search for one line, with -C for the rest.`,
+    );
+  }
+  if (fixedStrings) return notes;
+  if (pattern.includes("\\|")) notes.push(String.raw`Alternatives are written a|b, not a\|b as in grep.`);
+  if (BOUNDARY_BESIDE_LETTER.test(pattern)) notes.push(String.raw`\b knows only ASCII letters. Use --word instead.`);
+  return notes;
+}
