@@ -2,7 +2,7 @@ import { UsageError } from "../errors.ts";
 import { closest } from "../text/closest.ts";
 import { type Property, TOOLS, type Tool } from "./tools.ts";
 
-const SERVER_SETTINGS = ["root", "deny", "read_only", "agent"];
+const SERVER_SETTINGS = ["root", "deny", "read_only"];
 const KINDS: Record<Property["type"], string> = {
   string: "a string",
   integer: "a whole number",

@@ -2,35 +2,44 @@ import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
 import { type Call, calls } from "../calls.ts";
-import { toLinepinError } from "../errors.ts";
+import { toLinepinError, UsageError } from "../errors.ts";
+import { attempt } from "../fs/system.ts";
 import { Session } from "../operations/session.ts";
 import type { Settings } from "../operations/types.ts";
 import { errorText, failuresText, notesText, textOf } from "../render/answer.ts";
 import { asArguments, inputOf } from "./arguments.ts";
+import { CallOrder, reachOf } from "./order.ts";
 import { TOOLS, type ToolName } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
-/** Calls run in the order they came, but a slow one holds up the next no longer than this. */
-const HEAD_START_MS = 50;
+/** Every tool takes `agent`. The list is paid for in each prompt, so it explains that once. */
+function agentProperty(tool: string): object {
+  const description = "A subagent gives its own name in every call, to keep its anchors and undo apart";
+  return tool === "read" ? { type: "string", description } : { type: "string" };
+}
 
 const TOOL_LIST = Object.entries(TOOLS).map(([name, { description, isReadOnly, properties, required }]) => ({
   name,
   description,
-  inputSchema: { type: "object" as const, properties, ...(required.length > 0 ? { required } : {}) },
+  inputSchema: {
+    type: "object" as const,
+    properties: { ...properties, agent: agentProperty(name) },
+    ...(required.length > 0 ? { required } : {}),
+  },
   annotations: { readOnlyHint: isReadOnly, destructiveHint: !isReadOnly, openWorldHint: false },
 }));
 
 /** Serves the operations over stdio until input ends. */
 export async function serve(given: Settings, encoding: string | undefined): Promise<void> {
   // A wrong root or encoding should stop the server's start, not each call.
-  (await Session.open(given, encoding))[Symbol.dispose]();
+  const session = await Session.open(given, encoding);
+  session[Symbol.dispose]();
   const settings = {
     ...given,
     showRemoved: false,
-    agent: `${given.agent || "mcp"}-${crypto.randomUUID().slice(0, 8)}`,
+    agent: given.agent || `mcp-${crypto.randomUUID().slice(0, 8)}`,
   };
-  const running = new Set<Promise<CallToolResult>>();
-  let turn: Promise<unknown> = Promise.resolve();
+  const order = new CallOrder();
 
   const callInTurn = (name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> => {
     if (!Object.hasOwn(TOOLS, name)) {
@@ -39,10 +48,10 @@ export async function serve(given: Settings, encoding: string | undefined): Prom
         `Unknown tool '${name}'. The tools are ${Object.keys(TOOLS).join(", ")}.`,
       );
     }
-    const result = turn.then(() => callTool(name as ToolName, args, { ...settings, signal }, encoding));
-    turn = turn.then(() => doneOrSlow(result));
-    running.add(result);
-    return result.finally(() => running.delete(result));
+    const tool = TOOLS[name as ToolName];
+    const { agent, ...own } = args;
+    const reach = reachOf(session.project, name, tool.isReadOnly, attempt(() => inputOf(tool, own)) ?? {});
+    return order.run(reach, () => callTool(name as ToolName, own, agent, { ...settings, signal }, encoding));
   };
   const newServer = (): Server => {
     const server = new Server({ name: "linepin", version }, { capabilities: { tools: {} } });
@@ -57,20 +66,21 @@ export async function serve(given: Settings, encoding: string | undefined): Prom
   serveStdio(newServer, { transport });
   await transport.run();
   // A cancelled call gets no reply, but may be in the middle of a change.
-  await Promise.all(running);
+  await order.finished();
 }
 
-function doneOrSlow(work: Promise<unknown>): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, HEAD_START_MS);
-    work.then(() => resolve(clearTimeout(timer)));
-  });
+/** A caller's name counts within its connection, since other hosts' subagents may have the same. */
+function agentOf({ agent: connection }: Settings, caller: unknown): string | undefined {
+  if (caller === undefined || caller === null || caller === "") return connection;
+  if (typeof caller !== "string" && typeof caller !== "number") throw new UsageError('"agent" must be a string.');
+  return `${connection}/${caller}`;
 }
 
 /** Never rejects: a refusal is a result, so that the model reads it. */
 async function callTool(
   name: ToolName,
   args: Record<string, unknown>,
+  caller: unknown,
   settings: Settings,
   encoding: string | undefined,
 ): Promise<CallToolResult> {
@@ -80,6 +90,7 @@ async function callTool(
     voice.maxBytes = input.maxBytes ?? settings.maxBytes;
     const { answer, failures } = await (calls[name] as Call<object, object>)(input, {
       ...settings,
+      agent: agentOf(settings, caller),
       maxBytes: voice.maxBytes,
     });
     const text = textOf(answer, voice) + (failures.length > 0 ? `\n${failuresText(failures, asArguments)}\n` : "");

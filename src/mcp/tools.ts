@@ -57,6 +57,7 @@ export const TOOLS: Record<ToolName, Tool> = {
       path: text(),
       paths: texts("Several files, in place of path"),
       lines: text("A-B, A- or A, or several with commas"),
+      columns: text("A-B: only these characters of each line"),
       tail: count("The last N lines"),
       plain: flag("Only the text, without anchors"),
       ...ENCODING,

@@ -1,4 +1,4 @@
-import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/server";
+import { isJSONRPCRequest, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
 import { linesOf } from "../text/stream-lines.ts";
 
 const PARSE_ERROR = -32700;
@@ -51,15 +51,31 @@ export class StdioTransport implements Transport {
     } catch {
       return this.#write({ jsonrpc: "2.0", id: null, error: { code: PARSE_ERROR, message: "The line is not JSON." } });
     }
-    if (message?.jsonrpc !== "2.0") {
-      const error = { code: INVALID_REQUEST, message: 'A message is one object with "jsonrpc": "2.0".' };
-      return this.#write({ jsonrpc: "2.0", id: message?.id ?? null, error });
+    if (Array.isArray(message) && message.some((part) => part?.id !== undefined)) {
+      for (const part of message)
+        if (part?.id !== undefined) await this.#refuse(part.id, "Send each request on a line of its own.");
+      return;
+    }
+    if (message?.jsonrpc !== "2.0") return this.#refuse(message?.id, 'A message is one object with "jsonrpc": "2.0".');
+    // The SDK drops what it cannot read, and the client would wait for ever.
+    const { id } = message;
+    const isReply = message.method === undefined && ("result" in message || "error" in message);
+    if (id !== undefined && !isReply && !isJSONRPCRequest(message as unknown)) {
+      return this.#refuse(
+        id,
+        'A request has a string or a whole number as "id", a string as "method", an object as "params" and as its "_meta", and nothing else.',
+      );
     }
     const expectsReply =
       message.id !== undefined && message.method !== undefined && message.method !== "subscriptions/listen";
     if (expectsReply) this.#unanswered.add(message.id);
     if (message.method === "notifications/cancelled") this.#settle(message.params?.requestId);
     this.onmessage?.(message as JSONRPCMessage);
+  }
+
+  #refuse(id: unknown, message: string): Promise<void> {
+    const usableId = typeof id === "string" || typeof id === "number" ? id : null;
+    return this.#write({ jsonrpc: "2.0", id: usableId, error: { code: INVALID_REQUEST, message } });
   }
 
   async #write(message: object): Promise<void> {

@@ -1,4 +1,5 @@
 import { afterEach, expect, test } from "bun:test";
+import { symlinkSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { lockFolders } from "../../src/fs/lock.ts";
@@ -110,14 +111,14 @@ test("calls that arrive together all land", async () => {
 });
 
 test("it answers while a call waits for a lock or a pattern runs away", async () => {
-  const project = new Scratch({ a: FIVE, slow: `${" ".repeat(300_000)}x\n` });
+  const project = new Scratch({ a: FIVE, b: FIVE, slow: `${" ".repeat(300_000)}x\n` });
   const { call } = await connect(project);
   const release = await lockFolders([project.root]);
   const slow = [
     call("edit", { path: "a", action: "delete", line: "1" }),
     call("search", { pattern: String.raw`\s+$` }),
   ];
-  expect(await Promise.race([...slow, call("read", { path: "a" })])).toStartWith("1:cfd|aaa");
+  expect(await Promise.race([...slow, call("read", { path: "b" })])).toStartWith("1:cfd|aaa");
   release();
   expect(await Promise.all(slow)).toEqual([
     expect.stringMatching(/^Applied/),
@@ -155,12 +156,70 @@ test("a change that is cancelled while it waits is not made", async () => {
   const controller = new AbortController();
   const request = { name: "edit", arguments: { path: "a", action: "delete", line: "1" } };
   const cancelled = client.callTool(request, { signal: controller.signal }).catch(() => "cancelled");
-  await call("read", { path: "a" });
+  await call("read", { path: "b" });
   controller.abort();
   await cancelled;
-  await call("read", { path: "a" });
+  await call("read", { path: "b" });
   release();
   // The server ends only once its calls have.
   await client.close();
   expect(project.text("a")).toBe(FIVE);
+});
+
+test("calls on one file keep their order behind a lock, and other files pass", async () => {
+  const project = new Scratch({ "held/a": "0\n", "free/b": "0\n" });
+  symlinkSync("held/a", project.path("link"));
+  const { client, call } = await connect(project);
+  const release = await lockFolders([project.path("held")]);
+  const waiting = Array.from({ length: 12 }, (_, n) => {
+    const [path, find, replace] = [n % 2 ? "link" : "./held/a", `${n}`, `${n + 1}`];
+    if (n % 3 === 0) return call("write", { path, content: `${replace}\n` });
+    if (n % 3 === 1) return call("edit", { edits: JSON.stringify([{ path, find, replace }]) });
+    return call("patch", { patch: envelope(`*** Update File: ${path}`, `-${find}`, `+${replace}`) });
+  });
+  expect(await call("write", { path: "free/b", content: "1\n" })).not.toStartWith("ERROR");
+  waiting.push(call("undo"), call("read", { path: "link", plain: true }));
+  await client.ping();
+  release();
+  const answers = await Promise.all(waiting);
+  expect(answers.filter((answer) => answer.startsWith("ERROR"))).toEqual([]);
+  expect(answers.at(-1)).toBe("11\n");
+});
+
+test("callers on one connection have their own histories, which a named server keeps", async () => {
+  const project = new Scratch();
+  const first = await connect(project, "--agent", "host");
+  for (const agent of [undefined, "a", "b"]) await first.call("write", { path: agent ?? "own", content: "x", agent });
+  await first.client.close();
+  const { call } = await connect(project, "--agent", "host");
+  await call("undo", { agent: "a" });
+  await call("undo");
+  expect(project.tree()).toEqual({ b: "x" });
+  expect(await call("undo", { agent: {} })).toMatch(/^ERROR .*"agent"/);
+});
+
+test("every malformed request with an id gets an error", () => {
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "t", version: "1" } };
+  const malformed = [
+    {},
+    { method: 7 },
+    { method: "tools/call" },
+    { method: "tools/call", params: null },
+    { method: "tools/call", params: [] },
+    { method: "tools/call", params: "x" },
+    { method: "tools/call", params: { name: "list", arguments: [] } },
+    { method: "tools/call", params: { name: "list", _meta: 1 } },
+    { method: "tools/list", extra: 1 },
+    { method: "tools/list", result: {} },
+    { method: "notifications/cancelled" },
+    { method: "subscriptions/listen" },
+    { method: "tools/list", id: 0.5 },
+  ].map((message, id) => ({ jsonrpc: "2.0", id, ...message }));
+  const batch = [{ jsonrpc: "2.0", id: 99, method: "ping" }];
+  for (const opening of [[], [{ jsonrpc: "2.0", id: "hello", method: "initialize", params: hello }]]) {
+    const stdin = [...opening, ...malformed, batch].map((message) => JSON.stringify(message)).join("\n");
+    const replies = new Scratch().ok("mcp", { stdin }).trimEnd().split("\n");
+    const refused = replies.map((line) => JSON.parse(line)).filter(({ error }) => error);
+    expect(refused.map(({ id }) => id).sort()).toEqual([...malformed, ...batch].map(({ id }) => id).sort());
+  }
 });
