@@ -1,7 +1,14 @@
+import { isGitSignature, isSignatureDashes } from "./mail.ts";
 import { type Chunk, malformed, newChunk, numberedHeader, quoted, signOf, stateLine, unsignedLine } from "./model.ts";
 
 /** What may rightly follow a hunk: a gap, a fence, the end of a heredoc, the next hunk or the next file. */
 const BOUNDARY = /^($|```|EOF$|@@|diff |Index: |Only in |\*\*\* )/;
+
+/** What is known of who wrote a diff. */
+interface Origin {
+  isGit: boolean;
+  isMail: boolean;
+}
 
 export function startsFilePair(lines: readonly string[], index: number): boolean {
   return (lines[index]?.startsWith("--- ") ?? false) && (lines[index + 1]?.startsWith("+++ ") ?? false);
@@ -12,9 +19,10 @@ function startsNextFile(lines: readonly string[], index: number): boolean {
   return startsFilePair(lines, index) && (lines[index + 2]?.startsWith("@@") ?? false);
 }
 
-/** The line that `git format-patch` puts before its version number. */
+/** The line that `git format-patch` puts before its version number, or before a signature of the user's. */
 export function isSignature(lines: readonly string[], index: number): boolean {
-  return lines[index] === "-- " && /^\d+\.\d+/.test(lines[index + 1] ?? "");
+  const next = lines[index + 1] ?? "";
+  return isGitSignature(lines, index) || (lines[index] === "-- " && !isBody(next) && !BOUNDARY.test(next));
 }
 
 function isBody(line: string | undefined): line is string {
@@ -27,12 +35,12 @@ function endByCounts(
   start: number,
   removed: number,
   added: number,
-  isGit: boolean,
+  { isGit, isMail }: Origin,
 ): number | undefined {
   let index = start;
   for (let [old, now] = [removed, added]; old > 0 || now > 0 || lines[index]?.startsWith("\\"); index++) {
     const line = lines[index];
-    if (!isBody(line) || (!isGit && startsNextFile(lines, index))) return undefined;
+    if (!isBody(line) || isGitSignature(lines, index) || (!isGit && startsNextFile(lines, index))) return undefined;
     if (line.startsWith("\\")) continue;
     if (!line.startsWith("+")) old--;
     if (!line.startsWith("-")) now--;
@@ -40,6 +48,7 @@ function endByCounts(
   }
   let next = index;
   while (lines[next] === "") next++;
+  if (isMail && isSignatureDashes(lines[next])) return index;
   return !isBody(lines[next]) || startsNextFile(lines, next) || isSignature(lines, next) ? index : undefined;
 }
 
@@ -51,10 +60,10 @@ function endByContent(lines: readonly string[], start: number): number {
 }
 
 /** Parses the hunk whose `@@` line is at `index`, and says where it ends. Its counts may be wrong or missing. */
-export function parseHunk(lines: readonly string[], index: number, isGit: boolean): { chunk: Chunk; end: number } {
+export function parseHunk(lines: readonly string[], index: number, origin: Origin): { chunk: Chunk; end: number } {
   const header = numberedHeader(lines[index] as string);
   const end =
-    (header && endByCounts(lines, index + 1, header.removed, header.added, isGit)) ?? endByContent(lines, index + 1);
+    (header && endByCounts(lines, index + 1, header.removed, header.added, origin)) ?? endByContent(lines, index + 1);
   const chunk = newChunk(index + 1);
   for (const line of lines.slice(index + 1, end)) {
     if (line.startsWith("\\")) {

@@ -2,6 +2,10 @@ const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", 
 const QUOTED = /^"((?:[^"\\]|\\.)*)"/s;
 /** `diff -N` dates a missing file at the start of 1970, in local time. */
 const EPOCH = /\t(1970-01-01|1969-12-31) [\d:]+(\.0+)? [-+]\d{4}$/;
+/** Subversion's words for a missing file, and the start of 1970 as Mercurial and BSD write it. */
+const ABSENT = /\s\((nonexistent|revision 0)\)$|\tThu Jan [ 0]1 00:00:00 1970( \+0000)?$/;
+/** Subversion's label, where its tab has become spaces. */
+const LABEL = / +\((nonexistent|working copy|revision \d+)\)$/;
 
 /** Undoes git's C-style quoting, in which an octal escape is one byte of UTF-8. */
 export function unquote(name: string, isBytes: boolean): string {
@@ -23,8 +27,8 @@ export interface Side {
 
 export function sideOf(line: string, isBytes: boolean): Side {
   const rest = line.slice(4).trim();
-  const name = rest.startsWith('"') ? unquote(rest, isBytes) : (rest.split("\t")[0] as string);
-  return name === "/dev/null" ? { name: null, exists: false } : { name, exists: !isEpoch(rest) };
+  const name = rest.startsWith('"') ? unquote(rest, isBytes) : (rest.split("\t")[0] as string).replace(LABEL, "");
+  return name === "/dev/null" ? { name: null, exists: false } : { name, exists: !isEpoch(rest) && !ABSENT.test(rest) };
 }
 
 function isEpoch(side: string): boolean {

@@ -14,6 +14,8 @@ import {
 export const BEGIN = "*** Begin Patch";
 const END = "*** End Patch";
 const END_OF_FILE = "*** End of File";
+/** Codex names the machine that a patch is for. */
+const ENVIRONMENT = "*** Environment ID:";
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File:\s*(.*)$/s;
 const MOVE_HEADER = /^\*\*\* Move to:\s*(.*)$/s;
 /** What may follow the patch: the end of a heredoc or of a code fence. */
@@ -32,7 +34,7 @@ export function parseEnvelope(rawLines: readonly string[], begin: number): FileP
   for (let index = begin + 1; index < end; ) {
     const line = (lines[index] as string).trim();
     // Models sometimes send two patches back to back.
-    if (line === "" || line === END || line === BEGIN) {
+    if (line === "" || line === END || line === BEGIN || line.startsWith(ENVIRONMENT)) {
       index++;
       continue;
     }

@@ -27,6 +27,8 @@ export interface Chunk {
 export interface FilePatch {
   kind: "add" | "update" | "delete" | "copy";
   path: string;
+  /** Whether it has a `diff --git` line, whose names start from the top of a repository. */
+  isGit?: boolean;
   /** `diff -u` names two files, and either may be the one to change. The likeliest comes first. */
   alternatives?: string[];
   /** Where an update moves the file, or a copy puts it. */
@@ -42,6 +44,8 @@ export interface Patch {
   /** Set where the patch is not UTF-8: each character of its lines is then one byte. */
   isBytes: boolean;
   files: FilePatch[];
+  /** Lines that tell of a difference which the patch does not hold. */
+  omissions: string[];
 }
 
 export function newChunk(patchLine: number): Chunk {

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { requireBatchSize } from "../edit/request.ts";
 import { BEGIN, parseEnvelope } from "./envelope.ts";
+import { withoutMessages } from "./mail.ts";
 import type { FilePatch, Patch } from "./model.ts";
 import { parseUnified } from "./unified.ts";
 
@@ -16,24 +17,28 @@ export function parsePatch(input: string | Uint8Array): Patch {
   // git writes a file's bytes into its diff as they are, whatever their encoding.
   const isBytes = typeof input !== "string" && !isUtf8(input);
   const text = typeof input === "string" ? input : Buffer.from(input).toString(isBytes ? "latin1" : "utf8");
-  const lines = text.replace(/^\ufeff/, "").split("\n");
-  if (lines.length > 1 && lines.at(-1) === "") lines.pop();
+  const lines = withoutMessages(
+    text
+      .replace(/^\ufeff/, "")
+      .replace(/\n$/, "")
+      .split("\n"),
+  );
 
   const first = lines.findIndex(
     (line) => line.trim() === BEGIN || SECTION_HEADER.test(line) || STARTS_A_DIFF.test(line),
   );
   const opening = lines[first] ?? "";
   const format = first === -1 || STARTS_A_DIFF.test(opening) ? "unified" : "envelope";
-  const files =
+  const { files, omissions } =
     format === "envelope"
-      ? parseEnvelope(lines, opening.trim() === BEGIN ? first : first - 1)
+      ? { files: parseEnvelope(lines, opening.trim() === BEGIN ? first : first - 1), omissions: [] }
       : parseUnified(opening.endsWith("\r") ? lines.map(withoutCr) : lines, isBytes);
   requireBatchSize(
     "patch",
     0,
     files.reduce((sum, { chunks }) => sum + Math.max(1, chunks.length), 0),
   );
-  return { format, isBytes, files: isBytes ? files.map(withDecodedNames) : files };
+  return { format, isBytes, omissions, files: isBytes ? files.map(withDecodedNames) : files };
 }
 
 /** Where even the headers end in CRLF, the CR came from an editor or a pipe, not from the file. */

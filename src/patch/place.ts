@@ -1,6 +1,7 @@
 import { MAX_CANDIDATES } from "../limits.ts";
 import { firstIndex, type LineSpan } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
+import { addsAtWrongDepth } from "./depth.ts";
 import { Finder, TIERS } from "./fits.ts";
 import { type Chunk, oldLinesOf, oldText } from "./model.ts";
 
@@ -16,7 +17,7 @@ export interface Misfit {
   /** Which hunk of the file, counted from 1. */
   number: number;
   chunk: Chunk;
-  problem: "missing" | "ambiguous" | "stale number" | "out of order" | "no heading" | "past the end";
+  problem: "missing" | "ambiguous" | "stale number" | "out of order" | "no heading" | "past the end" | "wrong depth";
   /** The candidates, or the closest lines. */
   spans: LineSpan[];
 }
@@ -57,14 +58,17 @@ export function placeChunks(file: TextFile, chunks: readonly Chunk[]): PlacedChu
   for (const [index, { chunk, lines, first, reach }] of [...all.entries()].reverse()) {
     const end = Math.max(first + 1, indexFrom(lines, ceiling - reach + 1));
     const run = oldText(chunk);
-    if (end - first > 1) {
+    if (end - first > 1 && !isLandmark(chunk)) {
       const starts = lines.slice(first, Math.min(end, first + MAX_CANDIDATES));
       const spans = starts.map((from) => ({ from, to: from + Math.max(1, run.length) - 1 }));
       return { number: index + 1, chunk, problem: "ambiguous", spans };
     }
-    const line = lines[first] as number;
+    const line = lines[end - 1] as number;
     if (!isAppended(chunk)) ceiling = line;
-    placed.push({ chunk, line, isLoose: placer.finder.tierAt(run, line) !== 0 });
+    const isLoose = placer.finder.tierAt(run, line) !== 0;
+    if (isLoose && addsAtWrongDepth(file, chunk, line))
+      return { number: index + 1, chunk, problem: "wrong depth", spans: [{ from: line, to: line + run.length - 1 }] };
+    placed.push({ chunk, line, isLoose });
   }
   return placed.reverse();
 }
@@ -72,6 +76,11 @@ export function placeChunks(file: TextFile, chunks: readonly Chunk[]): PlacedChu
 /** Lines added with nothing to say where go to the end, whatever their place among the chunks. */
 function isAppended(chunk: Chunk): boolean {
   return oldLinesOf(chunk).length === 0 && chunk.headings.length === 0 && chunk.statedLine === undefined;
+}
+
+/** A chunk of context alone changes nothing. Like a heading, it says where the next one is. */
+function isLandmark({ lines }: Chunk): boolean {
+  return lines.every(({ sign }) => sign === " ");
 }
 
 class Placer {
@@ -151,12 +160,19 @@ class Placer {
       const fits = this.finder.fitsOf(run)[tier] as readonly number[];
       const count = fits.length - indexFrom(fits, floor);
       if (count === 0) continue;
-      if (headings.length === 0 && !(hint && count > 1)) return fits;
+      if (headings.length === 0 && !(hint && count > 1)) return this.#afterLandmark(fits, floor);
       const under = this.#firstFitsUnder(headings.length > 0 ? headings : [hint as string], fits, floor);
       if (under.length > 0) return under;
       if (headings.length === 0) return fits;
     }
     return [];
+  }
+
+  #afterLandmark(fits: readonly number[], floor: number): readonly number[] {
+    const previous = this.#previous;
+    if (!previous || !isLandmark(previous.chunk) || oldText(previous.chunk).join("").trim() === "") return fits;
+    const ends = previous.lines.slice(previous.first).map((line) => Math.max(floor, line + previous.reach) - 1);
+    return firstsAfter(ends, fits);
   }
 
   /** The lines of the innermost heading. One above `floor` counts only if none is below it: two hunks can share a heading. */

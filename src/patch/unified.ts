@@ -1,12 +1,13 @@
 import { isExecutableMode } from "../text/file-mode.ts";
 import { isSignature, parseHunk, startsFilePair } from "./diff-hunk.ts";
 import { gitHeaderPath, pathsMeant, type Side, sideOf, unquote } from "./diff-names.ts";
-import { type Chunk, type FilePatch, malformed, quoted, unsignedLine } from "./model.ts";
+import { isSignatureDashes, opensMessage } from "./mail.ts";
+import { type Chunk, type FilePatch, malformed, type Patch, quoted, unsignedLine } from "./model.ts";
+import { isOmission } from "./omissions.ts";
 
 const GIT_HEADER =
   /^(old mode|new mode|new file mode|deleted file mode|rename from|rename to|copy from|copy to|index|similarity index|dissimilarity index) (.*)$/s;
 const BINARY = /^(GIT binary patch|Binary files .* differ)\s*$/;
-const NEXT_COMMIT = /^(From|commit) [0-9a-f]{7}/;
 /** How git names an empty file, under SHA-1 and SHA-256. */
 const EMPTY_BLOB = /^(e69de29|473a0f4)/;
 const UNSUPPORTED_MODES: Record<string, string> = { "120000": "a symbolic link", "160000": "a submodule" };
@@ -21,7 +22,9 @@ interface Head {
 }
 
 /** Parses unified diffs as git and `diff -u` write them. Text between files, such as a commit message, is passed over. */
-export function parseUnified(lines: readonly string[], isBytes: boolean): FilePatch[] {
+export function parseUnified(lines: readonly string[], isBytes: boolean): Pick<Patch, "files" | "omissions"> {
+  const omissions: string[] = [];
+  let isMail = false;
   const sections: { head: Head; chunks: Chunk[] }[] = [];
   /** The line that ended the last hunk, while a `+` or `-` line could still be a lost part of it. */
   let interruption: number | undefined;
@@ -34,14 +37,17 @@ export function parseUnified(lines: readonly string[], isBytes: boolean): FilePa
       [index, interruption] = [end, end];
     } else if (line.startsWith("@@@") || /^diff --(cc|combined) /.test(line)) {
       throw malformed(index, "a combined diff of a merge cannot be applied. Make a diff against one parent.");
-    } else if (line.startsWith("@@")) {
+    } else if (line.startsWith("@@") && (section || /^[-+ ]/.test(lines[index + 1] ?? ""))) {
       if (!section) throw malformed(index, "this hunk names no file. Put '--- a/PATH' and '+++ b/PATH' before it.");
-      const { chunk, end } = parseHunk(lines, index, section.head.isGit);
+      const { chunk, end } = parseHunk(lines, index, { isGit: section.head.isGit, isMail });
       section.chunks.push(chunk);
       [index, interruption] = [end, end];
     } else {
       if (BINARY.test(line)) throw binaryPatch(index, line.startsWith("GIT") ? section?.head.gitPath : undefined, line);
-      if (isSignature(lines, index) || NEXT_COMMIT.test(line)) interruption = undefined;
+      if (isOmission(lines, index)) omissions.push(line);
+      isMail ||= !section && opensMessage(line);
+      if (isSignature(lines, index) || (isMail && (isSignatureDashes(line) || opensMessage(line))))
+        interruption = undefined;
       if (interruption !== undefined && /^[-+]/.test(line)) throw strayLine(lines, interruption, index);
       index++;
     }
@@ -52,7 +58,7 @@ export function parseUnified(lines: readonly string[], isBytes: boolean): FilePa
       "this is no patch. Send one that starts with '*** Begin Patch', or a unified diff with '---', '+++' and '@@' lines.",
     );
   }
-  return sections.map(({ head, chunks }) => filePatch(head, chunks));
+  return { files: sections.map(({ head, chunks }) => filePatch(head, chunks)), omissions };
 }
 
 function binaryPatch(index: number, path: string | undefined, line: string): Error {
@@ -88,7 +94,7 @@ function parseHead(lines: readonly string[], start: number, isBytes: boolean): {
   return { head, end: index + 2 };
 }
 
-function filePatch({ index, gitPath, fields, sides }: Head, chunks: Chunk[]): FilePatch {
+function filePatch({ index, isGit, gitPath, fields, sides }: Head, chunks: Chunk[]): FilePatch {
   const source = fields.get("rename from") ?? fields.get("copy from") ?? gitPath;
   const [path, ...alternatives] = source !== undefined ? [source] : sides ? pathsMeant(...sides) : [];
   if (!path) throw malformed(index, "the file's name cannot be read. Write '--- a/PATH' and '+++ b/PATH'.");
@@ -113,5 +119,5 @@ function filePatch({ index, gitPath, fields, sides }: Head, chunks: Chunk[]): Fi
   if (isNew)
     for (const line of chunks.flatMap(({ lines }) => lines)) if (line.text === "" && line.sign === " ") line.sign = "+";
   const namesAllLines = isGone && (chunks.length > 0 || EMPTY_BLOB.test(fields.get("index") ?? ""));
-  return { kind, path, alternatives, destination, executable, chunks, namesAllLines };
+  return { kind, path, isGit, alternatives, destination, executable, chunks, namesAllLines };
 }

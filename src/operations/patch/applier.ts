@@ -58,7 +58,7 @@ export class Applier {
     }
     const changes = this.#draft.changes();
     for (const { from, kind } of this.force ? [] : changes)
-      if (from && kind === "Write") refuseStale(this.session, from);
+      if (from && kind !== "Edit" && kind !== "MultiEdit") refuseStale(this.session, from);
     const note = `the context of ${listed(this.#loose)} differed from the file in white space or punctuation; the file's own was kept.`;
     return { changes, notes: this.#loose.length > 0 ? [note] : [] };
   }

@@ -23,6 +23,11 @@ function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: str
         `${spans.length > 0 ? several : "has no context"}, and its line number proves nothing, since lines have changed after your read`,
         "Add context lines, read the file again, or use edit with the anchors from your read.",
       ];
+    case "wrong depth":
+      return [
+        "fits only with other indentation (in depth, or in tabs and spaces), and its '+' lines share that mistake",
+        "Indent all of the hunk as the file is.",
+      ];
     case "out of order":
       return ["fits only above the hunk before it", "Put the hunks in file order."];
     case "no heading":
@@ -52,7 +57,7 @@ export function misfitError(
   const { number, chunk, problem, spans } = misfit;
   const [what, remedy] = describe(misfit);
   const showsLines = file !== undefined && spans.length > 0;
-  const showsFits = problem === "ambiguous" || problem === "stale number";
+  const showsFits = problem === "ambiguous" || problem === "stale number" || problem === "wrong depth";
   const ending = !showsLines ? "." : showsFits ? ":" : ". The closest lines:";
   const excerpts = new Excerpts(session);
   excerpts.say(`Hunk ${number} of '${name}' (line ${chunk.patchLine} of the patch) ${what}${ending}`);
