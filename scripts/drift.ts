@@ -1,16 +1,23 @@
 // Measures where edits land after a file has changed. See docs/ledger.md.
-// Usage: bun scripts/drift.ts [--cases N] [--seed N] [FOLDER...]
+// Usage: bun scripts/drift.ts [--cases N] [--sequences N] [--seed N] [FOLDER...]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { PROJECT } from "./compile.ts";
 import { sourceFilesIn } from "./drift/corpus.ts";
+import { runSequences } from "./drift/sequences.ts";
 import { type KindResult, runDrift, type Tally, totalOf } from "./drift/trial.ts";
 import { markdownTable } from "./table.ts";
 
 const LANDED_TARGET = 0.99;
+/** A sequence on a big file takes several times as long, so there are fewer. */
+const SMALL_PER_BIG = 5;
 
 const { values, positionals } = parseArgs({
-  options: { cases: { type: "string", default: "20000" }, seed: { type: "string", default: "1" } },
+  options: {
+    cases: { type: "string", default: "20000" },
+    sequences: { type: "string", default: "2000" },
+    seed: { type: "string", default: "1" },
+  },
   allowPositionals: true,
 });
 const folders = positionals.length > 0 ? positionals : [join(PROJECT, "node_modules")];
@@ -45,4 +52,24 @@ console.log(
 );
 if (total.wrongSeeds.length > 0)
   console.log(`Repeat a wrong one with --cases 1 --seed N: ${total.wrongSeeds.join(", ")}`);
-process.exitCode = total.linepin.wrong === 0 && share >= LANDED_TARGET ? 0 : 1;
+
+const sequences = Number(values.sequences);
+const bySize = Object.entries({
+  small: await runSequences(sequences, Number(values.seed), "small"),
+  big: await runSequences(Math.ceil(sequences / SMALL_PER_BIG), Number(values.seed), "big"),
+});
+const sequenceRows = bySize.map(([size, { cases, unsafe, wrongSeeds, landed, needless, stuckSeeds }]) => [
+  size,
+  cases,
+  unsafe,
+  wrongSeeds.length,
+  landed,
+  needless,
+  stuckSeeds.length,
+]);
+const sequenceHead = ["File", "Sequences", "Unsafe", "Wrong", "Landed", "Refused though safe", "Retry refused"];
+console.log(`\n${markdownTable([sequenceHead, ...sequenceRows])}`);
+const failedSeeds = bySize.flatMap(([, { wrongSeeds, stuckSeeds }]) => [...wrongSeeds, ...stuckSeeds]);
+if (failedSeeds.length > 0)
+  console.log(`Repeat a failed one with --cases 0 --sequences 1 --seed N: ${failedSeeds.join(", ")}`);
+process.exitCode = total.linepin.wrong === 0 && failedSeeds.length === 0 && share >= LANDED_TARGET ? 0 : 1;

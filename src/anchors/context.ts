@@ -1,5 +1,5 @@
 /** Stands for the top and the end of the file, which are context like any line. */
-const EDGE = 0xffffffff;
+export const EDGE = 0xffffffff;
 /** Context this much longer than any twin's tells no more, and comparing it would cost a pass over the file. */
 const AMPLE_LINES = 1000;
 
@@ -13,6 +13,7 @@ export interface Occurrence {
 
 /** Line hashes that can be compared downwards and upwards. */
 export class Lines {
+  static readonly #built = new WeakMap<Uint32Array, Lines>();
   readonly length: number;
   readonly down: Uint32Array;
   readonly up: Uint32Array;
@@ -26,6 +27,12 @@ export class Lines {
     this.down.set(hashes);
     this.up.set(hashes.toReversed());
     this.overlaps = new Int32Array(hashes.length + 1);
+  }
+
+  static of(hashes: Uint32Array): Lines {
+    const lines = Lines.#built.get(hashes) ?? new Lines(hashes);
+    Lines.#built.set(hashes, lines);
+    return lines;
   }
 }
 

@@ -4,7 +4,7 @@ import { firstIndex, type LineSpan, widen } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { type Carrier, type Cause, type Fate, spanAt } from "./carry.ts";
 import { Lines, occurrences } from "./context.ts";
-import { newNeighbours } from "./interior.ts";
+import { unseenLines } from "./interior.ts";
 import type { History } from "./version.ts";
 
 /** How far from a lost target to look for a line that survived. */
@@ -18,6 +18,8 @@ const STRETCH_END_LINES = 5;
 /** Why a target was refused, and the lines that a retry needs. */
 export type Refusal =
   | { kind: "stale"; cause: Cause | "unknown"; spans: LineSpan[] }
+  /** The target stands at `span`, but `unseenLines` has found some in it. */
+  | { kind: "unseen"; span: LineSpan; unseen: LineSpan[] }
   | { kind: "ambiguous"; candidates: LineSpan[]; mayBeGone: boolean };
 
 export class Explainer {
@@ -36,7 +38,7 @@ export class Explainer {
     const stale = (spans: LineSpan[]): Refusal => ({ kind: "stale", cause, spans });
     const old = this.history.at(age)?.snapshot.whole?.exact;
     const now = this.history.at(0)?.snapshot.whole?.exact;
-    if (age === 0 || !old || !now) return stale(this.#atNumbers(span));
+    if (age === 0 || !old || !now) return stale(this.#atNumbers(span, this.#unseenIn(span)));
 
     const survivor = (edge: number, step: number): number | undefined => {
       for (let line = edge + step; Math.abs(line - edge) <= NEIGHBOUR_REACH; line += step) {
@@ -61,20 +63,25 @@ export class Explainer {
 
     if (isBracketed) {
       const stretch = { from: Math.max(1, above), to: Math.min(now.length, below) };
-      return stale(shorten(stretch, newNeighbours(old, now, stretch)));
+      return stale(shorten(stretch, this.#unseenIn(stretch)));
     }
     const edges = [above, below].flatMap((line) => (line === undefined ? [] : [widen({ from: line, to: line }, 3)]));
     return stale(edges.length > 0 ? edges : this.#atNumbers(span));
   }
 
-  #atNumbers(span: LineSpan): LineSpan[] {
+  /** Showing these too lets one retry be enough. */
+  #unseenIn(span: LineSpan): LineSpan[] {
+    return this.file.hasLine(span.to) ? unseenLines(this.history, span) : [];
+  }
+
+  #atNumbers(span: LineSpan, unseen: readonly LineSpan[] = []): LineSpan[] {
     const last = this.file.hasLine(span.to) ? span.to : this.file.lineCount();
-    return shorten(widen({ from: Math.min(span.from, last), to: last }, 2), []);
+    return shorten(widen({ from: Math.min(span.from, last), to: last }, 2), unseen);
   }
 }
 
 function placesOf(old: Uint32Array, span: LineSpan, hashes: Uint32Array): LineSpan[] {
-  const found = occurrences(new Lines(hashes), new Lines(old), span.from - 1, span.to - span.from + 1, 0);
+  const found = occurrences(Lines.of(hashes), Lines.of(old), span.from - 1, span.to - span.from + 1, 0);
   return found.map(({ at }) => spanAt(at + 1, span));
 }
 

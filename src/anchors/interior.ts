@@ -1,51 +1,74 @@
 import { lineBefore } from "../text/hunks.ts";
-import { type LineSpan, mergeSpans } from "../text/sorted.ts";
-import { type History, wasShown } from "./version.ts";
-
-/** Pairs of neighbouring lines in `span` of `now` that `old` has nowhere. Pairs also show where lines were deleted. */
-export function newNeighbours(old: Uint32Array, now: Uint32Array, span: LineSpan): LineSpan[] {
-  const pairAt = (hashes: Uint32Array, line: number): number =>
-    (hashes[line - 1] ?? 0) * 2 ** 21 + ((hashes[line] ?? 0) >>> 11);
-  const known = new Set<number>();
-  for (let line = 1; line < old.length; line++) known.add(pairAt(old, line));
-  const pairs: LineSpan[] = [];
-  for (let line = span.from; line < span.to; line++) {
-    if (!known.has(pairAt(now, line))) pairs.push({ from: line, to: line + 1 });
-  }
-  return pairs;
-}
-
-/** Whether the caller saw or wrote a line of the present version since anyone else last changed the file. */
-function isFresh(history: History, presentLine: number): boolean {
-  let line = presentLine;
-  for (let age = 0, version = history.at(0); version; version = history.at(++age)) {
-    if (wasShown(version, line)) return true;
-    if (!version.hunks) return false;
-    const before = lineBefore(version.hunks, line);
-    if (typeof before !== "number") return true;
-    line = before;
-  }
-  return false;
-}
+import type { LineSpan } from "../text/sorted.ts";
+import { counterparts } from "./counterparts.ts";
+import { type History, type Version, wasShown } from "./version.ts";
 
 /**
- * What someone else changed inside a range without the caller seeing it. Following the range as a
- * block cannot tell, if a search or an answer has shown its two ends afresh.
+ * The lines of a span of the present file that someone else may have changed or brought there unseen. A line is
+ * cleared by any version that had it inside this same range, if there the agent was shown it, wrote it, or first
+ * met the file. What the ledger cannot tell is unseen.
  */
-export function unseenChanges(history: History, span: LineSpan): LineSpan[] {
-  const now = history.at(0)?.snapshot.whole;
-  if (!now) return [];
-  let wasOutside = false;
-  let passedOutside = false;
-  for (let age = 0, version = history.at(0); version; version = history.at(++age)) {
-    const old = wasOutside ? version.snapshot.whole : undefined;
-    const changed = old ? newNeighbours(old.exact, now.exact, span) : [];
-    const unseen = changed.filter(({ from, to }) => !isFresh(history, from) || !isFresh(history, to));
-    if (unseen.length > 0) return mergeSpans(unseen);
-    // The caller's picture of the range is no older than its last read before the change.
-    if (passedOutside && version.baseline === version.identity) break;
-    wasOutside = !version.hunks;
-    passedOutside ||= wasOutside;
+export function unseenLines(history: History, span: LineSpan): LineSpan[] {
+  if (history.at(0)?.undisturbed) return [];
+  const isKnown = knowledgeIn(history);
+  let unseen: number[] = [];
+  for (let line = span.from; line <= span.to; line++) if (!isKnown(0, line)) unseen.push(line);
+  for (let age = 1; unseen.length > 0; age++) {
+    const version = history.at(age);
+    if (!version) break;
+    // `isKnown` has already gone back through the agent's own changes.
+    if (history.at(age - 1)?.hunks) continue;
+    const oldLines = counterparts(history, span, version.snapshot);
+    unseen = unseen.filter((line) => {
+      const oldLine = oldLines[line - span.from];
+      return !oldLine || !isKnown(age, oldLine);
+    });
   }
-  return [];
+  return asSpans(unseen);
+}
+
+/** Asks whether a version's line is cleared, going back through the agent's own changes but no one else's. */
+function knowledgeIn(history: History): (age: number, line: number) => boolean {
+  const twins = new Map<number, number | undefined>();
+  const olderTwinOf = (age: number): number | undefined => {
+    if (!twins.has(age)) {
+      let older = age + 1;
+      while (history.at(older) && !mayBeEqual(history.at(older) as Version, history.at(age) as Version)) older++;
+      twins.set(age, history.at(older) && older);
+    }
+    return twins.get(age);
+  };
+  return (startAge, startLine) => {
+    let [age, line] = [startAge, startLine];
+    for (let version = history.at(age); version; version = history.at(age)) {
+      if (version.undisturbed || wasShown(version, line)) return true;
+      if (!version.hunks) return !history.at(age + 1) && !history.truncated;
+      const before = lineBefore(version.hunks, line);
+      if (typeof before === "number") {
+        [age, line] = [age + 1, before];
+        continue;
+      }
+      // An undo writes no line of the agent's own: it brings one back, as known as it was.
+      const twin = olderTwinOf(age);
+      if (twin === undefined) return true;
+      age = twin;
+    }
+    return false;
+  };
+}
+
+/** A big file's identity does not come from its content, so there an equal size must do. */
+function mayBeEqual(one: Version, other: Version): boolean {
+  if (one.snapshot.complete || other.snapshot.complete) return one.identity === other.identity;
+  return one.snapshot.fileBytes === other.snapshot.fileBytes;
+}
+
+function asSpans(lines: readonly number[]): LineSpan[] {
+  const spans: LineSpan[] = [];
+  for (const line of lines) {
+    const last = spans.at(-1);
+    if (last?.to === line - 1) last.to = line;
+    else spans.push({ from: line, to: line });
+  }
+  return spans;
 }

@@ -1,5 +1,6 @@
 import type { LineSpan } from "../text/sorted.ts";
 import { Lines, type Occurrence, occurrences } from "./context.ts";
+import { RunIndex } from "./run-index.ts";
 import type { LineHashes } from "./snapshot.ts";
 
 /** Where a block of lines is after a change that nobody described. Lines count from 1. */
@@ -10,6 +11,8 @@ export const DIRECTIONS: readonly Direction[] = ["above", "below"];
 const MAX_RIVALS = 8;
 /** A copy brings some of the original's surroundings along. Where there may be one, less context than this proves nothing. */
 const CONTEXT_PAST_A_COPY = 12;
+/** How much context to look up on each side. More is tried where the nearest lines are all common ones. */
+const LOOKED_UP_CONTEXT = [CONTEXT_PAST_A_COPY, 64, 512];
 
 function longest(places: readonly Occurrence[], direction: Direction): number {
   return places.reduce((most, place) => Math.max(most, place[direction]), 0);
@@ -33,12 +36,39 @@ class Witnesses {
   readonly #old: Lines;
   readonly #now: Lines;
 
-  constructor(old: Uint32Array, now: Uint32Array) {
-    this.#old = new Lines(old);
-    this.#now = new Lines(now);
+  constructor(
+    private readonly old: Uint32Array,
+    private readonly now: Uint32Array,
+  ) {
+    this.#old = Lines.of(old);
+    this.#now = Lines.of(now);
   }
 
   locate(at: number, size: number): Placement {
+    return this.#lookUp(at, size) ?? this.#weigh(at, size);
+  }
+
+  /** What `#weigh` would say in the plain cases, without its passes over the file. */
+  #lookUp(at: number, size: number): Placement | undefined {
+    const [inOld, inNow] = [RunIndex.of(this.old), RunIndex.of(this.now)];
+    if (inNow.placesOf(this.old.subarray(at, at + size))?.length === 0) return { kind: "gone" };
+    const onlyPlaceWith = (above: number, below: number): number | undefined => {
+      const start = Math.max(0, at - above);
+      const run = this.old.subarray(start, at + size + below);
+      const place = inOld.onlyPlaceOf(run) === undefined ? undefined : inNow.onlyPlaceOf(run);
+      return place === undefined ? undefined : place + at - start;
+    };
+    const alone = onlyPlaceWith(0, 0);
+    if (alone !== undefined) return { kind: "found", line: alone + 1 };
+    for (const context of LOOKED_UP_CONTEXT) {
+      if (at < context || at + size + context > this.old.length) break;
+      const place = onlyPlaceWith(context, 0);
+      if (place !== undefined && place === onlyPlaceWith(0, context)) return { kind: "found", line: place + 1 };
+    }
+    return undefined;
+  }
+
+  #weigh(at: number, size: number): Placement {
     const twins = occurrences(this.#old, this.#old, at, size);
     const floor = { above: longest(twins, "above"), below: longest(twins, "below") };
     const places = occurrences(this.#now, this.#old, at, size, Math.max(floor.above, floor.below));

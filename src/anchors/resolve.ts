@@ -3,9 +3,10 @@ import { anchorHolds } from "../text/anchor.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { Carrier, type Fate, spanAt } from "./carry.ts";
-import { Explainer, type Refusal, shorten } from "./explain.ts";
-import { unseenChanges } from "./interior.ts";
+import { Explainer, type Refusal } from "./explain.ts";
+import { unseenLines } from "./interior.ts";
 import { readingsOf } from "./readings.ts";
+import { RunIndex } from "./run-index.ts";
 import { scanFor } from "./scan.ts";
 import { type History, type Version, wasShown } from "./version.ts";
 
@@ -16,8 +17,8 @@ interface Pending {
   target: Target;
   fates: Fate[];
   mayBeOlder: boolean;
-  /** Whether one version showed every line of the target at once, or the ledger knows nothing of it. */
-  interiorIsSettled: boolean;
+  /** One line has no inside, and a range that the ledger knows nothing of gets the plain check. */
+  checksInside: boolean;
 }
 
 /** Says which lines of `file` each target means, given what its caller was shown. */
@@ -67,10 +68,6 @@ class Resolver {
     );
     const { line: from } = target.start;
     const { line: to } = target.end;
-    const shownWhole = (age: number): boolean => {
-      const version = this.history.at(age);
-      return [...(version?.firm ?? []), ...(version?.soft ?? [])].some((span) => span.from <= from && to <= span.to);
-    };
     return {
       target,
       fates: pairs.flatMap(
@@ -78,8 +75,7 @@ class Resolver {
           this.#asSentAgain(target, startAge, endAge) ?? this.#followPair(from, startAge, to, endAge),
       ),
       mayBeOlder: start.mayBeOlder || end.mayBeOlder,
-      interiorIsSettled:
-        start === end || (!start.known && !end.known) || pairs.some(([a, b]) => a === b && shownWhole(a)),
+      checksInside: start !== end && (start.known || end.known),
     };
   }
 
@@ -123,7 +119,7 @@ class Resolver {
     return span.from > span.to && fromAge !== toAge ? [] : [this.#carrier.carry(age, span)];
   }
 
-  decide({ target, fates, mayBeOlder, interiorIsSettled }: Pending): Resolution {
+  decide({ target, fates, mayBeOlder, checksInside }: Pending): Resolution {
     const lost = fates.filter((fate) => fate.kind === "lost");
     const spans = [
       ...fates.flatMap((fate) => (fate.kind === "found" ? [fate.span] : [])),
@@ -141,15 +137,16 @@ class Resolver {
     if (candidates.length > 1 || lost.length > 0 || (mayBeOlder && this.#hasTwin(span))) {
       return refused(() => ({ kind: "ambiguous", candidates, mayBeGone: lost.length > 0 || mayBeOlder }));
     }
-    const unseen = interiorIsSettled ? [] : unseenChanges(this.history, span);
-    if (unseen.length > 0) return refused(() => ({ kind: "stale", cause: "other", spans: shorten(span, unseen) }));
+    // A range that ends before it starts, or past the file's end, is the caller's to refuse.
+    const unseen = checksInside && this.file.hasLine(span.to) ? unseenLines(this.history, span) : [];
+    if (unseen.length > 0) return refused(() => ({ kind: "unseen", span, unseen }));
     return { kind: "found", span };
   }
 
   #hasTwin({ from, to }: LineSpan): boolean {
     const hashes = this.history.at(0)?.snapshot.whole?.exact;
-    const isRepeated = (hash: number | undefined): boolean =>
-      hash === undefined || hashes?.indexOf(hash) !== hashes?.lastIndexOf(hash);
-    return isRepeated(hashes?.[from - 1]) || isRepeated(hashes?.[to - 1]);
+    const isRepeated = (line: number): boolean =>
+      !hashes || RunIndex.of(hashes).onlyPlaceOf(hashes.subarray(line - 1, line)) === undefined;
+    return isRepeated(from) || isRepeated(to);
   }
 }

@@ -2,6 +2,7 @@ import { MAX_CANDIDATES } from "../limits.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { DIRECTIONS, type Placement } from "./relocate.ts";
+import { standsAt } from "./run-index.ts";
 import { hashLines, type Snapshot, SURROUNDING_LINES } from "./snapshot.ts";
 
 const SEGMENT_LINES = 65_536;
@@ -38,10 +39,6 @@ export function soughtIn(snapshot: Snapshot, span: LineSpan): Sought | undefined
 interface Probe {
   run: Uint32Array;
   visit(hashes: Uint32Array, at: number, line: number): boolean;
-}
-
-function standsAt(run: Uint32Array, hashes: Uint32Array, at: number): boolean {
-  return run.every((hash, index) => hash === hashes[at + index]);
 }
 
 function standsTwice(run: Uint32Array, hashes: Uint32Array): boolean {

@@ -2,7 +2,7 @@ import type { Position } from "../edit/target.ts";
 import { MAX_LINE_BYTES, MB } from "../limits.ts";
 import { hashOf, shortHash } from "../text/anchor.ts";
 import { type Hunk, lineThrough, newSpan } from "../text/hunks.ts";
-import { type LineSpan, mergeSpans, widen } from "../text/sorted.ts";
+import { firstIndex, type LineSpan, mergeSpans, widen } from "../text/sorted.ts";
 import type { Line, TextFile } from "../text/text-file.ts";
 
 /** Up to these sizes every line of a version is kept; beyond them, the shown lines and their surroundings. */
@@ -94,7 +94,9 @@ export class Snapshot {
   }
 
   windowAround({ from, to }: LineSpan): Window | undefined {
-    return this.windows.find(({ start, exact }) => start <= from && to < start + exact.length);
+    const { windows } = this;
+    const window = windows[firstIndex(windows.length, (index) => (windows[index]?.start ?? 0) > from) - 1];
+    return window && to < window.start + window.exact.length ? window : undefined;
   }
 
   slice(span: LineSpan): LineHashes | undefined {

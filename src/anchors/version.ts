@@ -3,7 +3,7 @@ import type { Hunk } from "../text/hunks.ts";
 import { type LineSpan, mergeSpans, spansInclude } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { shiftsLines } from "./relocate.ts";
-import { Snapshot } from "./snapshot.ts";
+import { Snapshot, type Window } from "./snapshot.ts";
 
 /** More hunks than this are kept as one, whose lines are then followed by their content. */
 const MAX_KEPT_HUNKS = MAX_BATCH_EDITS;
@@ -22,11 +22,15 @@ export interface Version {
   baseline: string | null;
   /** Whether someone else has shifted lines since the agent's last read. */
   drifted: boolean;
+  /** Whether it is known that no one else has changed the file since the agent first met it. */
+  undisturbed: boolean;
 }
 
 /** The versions of one file. Age 0 is the file as it is now. */
 export interface History {
   at(age: number): Version | undefined;
+  /** The hashes of some lines of the file as it is now, kept or not, as far as the file goes. */
+  presentLines(span: LineSpan): Window;
   /** Whether older versions once existed; known once `at` has run out. */
   readonly truncated: boolean;
 }
@@ -47,7 +51,16 @@ export function wasShown(version: Version, line: number): boolean {
 export function outsideVersion(previous: Version | undefined, identity: string, snapshot: Snapshot): Version {
   const [old, now] = [previous?.snapshot.whole, snapshot.whole];
   const drifted = previous !== undefined && (previous.drifted || !old || !now || shiftsLines(old.exact, now.exact));
-  return { identity, snapshot, hunks: undefined, firm: [], soft: [], baseline: previous?.baseline ?? null, drifted };
+  return {
+    identity,
+    snapshot,
+    hunks: undefined,
+    firm: [],
+    soft: [],
+    baseline: previous?.baseline ?? null,
+    drifted,
+    undisturbed: previous === undefined,
+  };
 }
 
 /** The version that the agent's own change makes; `previous` is missing for a new file, and `after` for a binary one. */
@@ -67,6 +80,7 @@ export function ownVersion(
     soft: [],
     baseline: upToDate ? identity : previous.baseline,
     drifted: !replacesAll && (previous?.drifted ?? false),
+    undisturbed: previous?.undisturbed ?? true,
   };
 }
 

@@ -1,8 +1,8 @@
 import type { Database } from "bun:sqlite";
-import { Snapshot } from "../anchors/snapshot.ts";
+import { hashLines, Snapshot, type Window } from "../anchors/snapshot.ts";
 import { afterShowing, type History, outsideVersion, type Showing, type Version } from "../anchors/version.ts";
 import { MB } from "../limits.ts";
-import { mergeSpans } from "../text/sorted.ts";
+import { type LineSpan, mergeSpans } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import type { Store } from "./store.ts";
 import { factsOf, hashesOf, type VersionRow, versionFrom } from "./version-row.ts";
@@ -94,6 +94,10 @@ export class FileLedger implements History {
     return this.#versions[age];
   }
 
+  presentLines(span: LineSpan): Window {
+    return hashLines(this.file, span);
+  }
+
   /** Takes in what an answer shows. Only `save` keeps it. */
   show(showing: Showing): void {
     this.#versions[0] = afterShowing(this.current, this.file, showing);
@@ -117,7 +121,8 @@ export class FileLedger implements History {
       if (!next || factsOf(merged) !== factsOf(head.version)) this.#chain.put(database, sequence, merged);
     } else {
       const followsHead = head?.sequence === this.#head?.sequence;
-      this.#chain.put(database, sequence, followsHead ? mine : { ...mine, hunks: undefined, drifted: true });
+      const overtaken = { ...mine, hunks: undefined, drifted: true, undisturbed: false };
+      this.#chain.put(database, sequence, followsHead ? mine : overtaken);
     }
     if (next) this.#chain.put(database, sequence + 1, next);
   }

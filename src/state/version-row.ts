@@ -22,9 +22,11 @@ interface Facts {
   soft: [from: number, to: number][];
   baseline: string | null;
   drifted: boolean;
+  /** Older rows lack it. */
+  undisturbed?: boolean;
 }
 
-export function factsOf({ snapshot, hunks, firm, soft, baseline, drifted }: Version): string {
+export function factsOf({ snapshot, hunks, firm, soft, baseline, drifted, undisturbed }: Version): string {
   const pairs = (spans: LineSpan[]): [number, number][] => spans.map(({ from, to }) => [from, to]);
   const facts: Facts = {
     complete: snapshot.complete,
@@ -35,6 +37,7 @@ export function factsOf({ snapshot, hunks, firm, soft, baseline, drifted }: Vers
     soft: pairs(soft),
     baseline,
     drifted,
+    undisturbed,
   };
   return JSON.stringify(facts);
 }
@@ -63,6 +66,7 @@ export function versionFrom(row: VersionRow): Version {
       soft: spans(facts.soft),
       baseline: facts.baseline,
       drifted: facts.drifted,
+      undisturbed: facts.undisturbed ?? false,
     };
   } catch {
     throw new DamagedStateError();

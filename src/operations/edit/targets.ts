@@ -1,4 +1,4 @@
-import type { Refusal } from "../../anchors/explain.ts";
+import { type Refusal, shorten } from "../../anchors/explain.ts";
 import { resolveTargets } from "../../anchors/resolve.ts";
 import type { LineChange } from "../../edit/pieces.ts";
 import type { LineEdit } from "../../edit/request.ts";
@@ -68,13 +68,24 @@ function changeAt(text: TextFile, { action, target, lines }: LineEdit, { from, t
   return { from, removed: to - from + 1, lines, beside: from };
 }
 
+function formatSpan({ from, to }: LineSpan): string {
+  return from === to ? `${from}` : `${from}-${to}`;
+}
+
 function describe({ file, edit, number, refusal }: Explained, isBatch: boolean): string {
   const target = `${formatTarget(edit.target)} in '${file.path.name}'${isBatch ? ` (edit ${number})` : ""}`;
   if (refusal.kind === "ambiguous") {
-    const places = listed(refusal.candidates.map(({ from, to }) => (from === to ? `${from}` : `${from}-${to}`)));
+    const places = listed(refusal.candidates.map(formatSpan));
     const lines = refusal.candidates.length > 1 ? "any of lines" : "line";
     const doubt = refusal.mayBeGone ? "may be gone, or mean" : "could mean";
     return `Ambiguous anchor: since the file changed, ${target} ${doubt} ${lines} ${places}:`;
+  }
+  if (refusal.kind === "unseen") {
+    const lines = listed(refusal.unseen.map(formatSpan));
+    return (
+      `Stale anchor (hash mismatch): ${target} takes in lines that you have not seen since someone else ` +
+      `changed the file (${lines}). There now:`
+    );
   }
   const cause = {
     unknown: file.text.hasLine(edit.target.end.line)
@@ -89,6 +100,7 @@ function describe({ file, edit, number, refusal }: Explained, isBatch: boolean):
 
 function spansToShow({ refusal }: Explained): LineSpan[] {
   if (refusal.kind === "stale") return refusal.spans;
+  if (refusal.kind === "unseen") return shorten(refusal.span, refusal.unseen);
   const ends = ({ from, to }: LineSpan): LineSpan[] => [from, to].map((line) => ({ from: line, to: line }));
   return refusal.candidates
     .flatMap((span) => (span.to - span.from < LONG_CANDIDATE_LINES ? [span] : ends(span)))
@@ -101,7 +113,7 @@ function refusalOf(session: Session, failures: Failure[], { isBatch, isDryRun }:
   const most = session.maxBytes === 0 ? failures.length : Math.ceil(session.maxBytes / SHORTEST_FAILURE_BYTES);
   const explained = failures.slice(0, most).map((failure): Explained => ({ ...failure, refusal: failure.explain() }));
   // The stale ones come first, so that the message has the words that go with its code.
-  const isStale = ({ refusal }: Explained): boolean => refusal.kind === "stale";
+  const isStale = ({ refusal }: Explained): boolean => refusal.kind !== "ambiguous";
   for (const failure of explained.sort((a, b) => Number(isStale(b)) - Number(isStale(a)) || a.number - b.number)) {
     if (excerpts.isCut) break;
     const { file, edit, number } = failure;

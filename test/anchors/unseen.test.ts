@@ -1,0 +1,87 @@
+import { expect, test } from "bun:test";
+import { runSequences } from "../../scripts/drift/sequences.ts";
+import { unseenLines } from "../../src/anchors/interior.ts";
+import { Session } from "../../src/operations/session.ts";
+import { allowSlowMachines, numbered, Scratch } from "../support/project.ts";
+
+allowSlowMachines();
+
+const functions = (...names) => names.map((name) => `def ${name}():\n    return "${name}"\n\n`).join("");
+const SIZES = [
+  ["small", numbered(3000)],
+  ["big", numbered(260_000)],
+];
+
+function rangeOfHits(project, pattern) {
+  const hits = project.ok("search", pattern, "f").match(/^\d+:[0-9a-f]{3}/gm);
+  return `${hits[0]},${hits.at(-1)}`;
+}
+
+test.each([
+  ["small", 100],
+  ["big", 15],
+])("no order of calls and outside changes loses an unseen line of a %s file", async (size, cases) => {
+  const result = await runSequences(cases, 1, size);
+  expect(result).toMatchObject({ wrongSeeds: [], stuckSeeds: [] });
+  expect(result.unsafe).toBeGreaterThan(cases / 5);
+  expect(result.landed).toBeGreaterThan(cases / 5);
+});
+
+test("code that was read elsewhere and then moved into a range is refused once", () => {
+  const project = new Scratch({ f: functions("old_a", "old_b", "keep", "tail") });
+  project.ok("read", "f");
+  project.put("f", functions("old_a", "keep", "old_b", "tail"));
+  const range = rangeOfHits(project, "old_");
+  expect(project.refused("stale_anchor", "edit", "f", "delete", range).error).toContain("not seen");
+  project.ok("edit", "f", "delete", range);
+});
+
+test.each(SIZES)("two search hits make a range in a %s file that only the caller changed", (_, text) => {
+  const project = new Scratch({ f: text });
+  const range = rangeOfHits(project, "^line[12]000$");
+  project.ok("edit", "f", "insert", "1", "own");
+  project.ok("edit", "f", "delete", range);
+  expect(project.text("f")).toContain("line999\nline2001\n");
+});
+
+test.each(SIZES)("a long range of a %s file is refused with just its changed lines", (_, text) => {
+  const project = new Scratch({ f: text });
+  const at = project.anchors("f", "--lines", "1000-1400");
+  project.put("f", text.replace("line1100\n", "theirs\n").replace("line1300\n", "also theirs\n"));
+  const args = ["edit", "f", "delete", `${at[1000]},${at[1400]}`];
+  const { error } = project.refused("stale_anchor", ...args);
+  expect(error).toContain("|also theirs");
+  expect(error).not.toContain("|line1200");
+  project.ok(...args);
+});
+
+test.each(SIZES)("an undo in a %s file does not make someone else's line the caller's", (_, text) => {
+  const project = new Scratch({ f: text });
+  project.ok("read", "f", "--lines", "1000-1400");
+  project.put("f", text.replace("line1200\n", "theirs\n"));
+  project.ok("edit", "f", "delete", "1001,1399");
+  expect(project.ok("undo", "--max-bytes", "1000")).not.toContain("theirs");
+  const range = rangeOfHits(project, "^line1[04]00$");
+  expect(project.refused("stale_anchor", "edit", "f", "delete", range).error).toContain("|theirs");
+});
+
+test("a range still works after others changed the file and changed it back", () => {
+  const project = new Scratch({ f: numbered(9) });
+  const at = project.anchors("f");
+  project.put("f", "other\n");
+  project.ok("read", "f");
+  project.put("f", numbered(9));
+  project.ok("edit", "f", "delete", `${at[2]},${at[8]}`);
+});
+
+test.each(SIZES)("the rule holds in a %s file for one line, and for ends that were never shown", async (_, text) => {
+  const project = new Scratch({ f: text });
+  project.ok("read", "f", "--lines", "1000-1010");
+  project.put("f", `top\n${text.replace("line1012\n", "theirs\n")}`);
+  using session = await Session.open(project.settings);
+  const history = session.ledgerOf(session.openText(session.project.resolve("f")));
+  const changed = [{ from: 1013, to: 1013 }];
+  expect(unseenLines(history, { from: 1013, to: 1013 })).toEqual(changed);
+  expect(unseenLines(history, { from: 1012, to: 1012 })).toEqual([]);
+  expect(unseenLines(history, { from: 1005, to: 1013 })).toEqual(changed);
+});
