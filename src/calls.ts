@@ -1,3 +1,5 @@
+import { joinParts } from "./errors.ts";
+import type { CallSettings, Ruler } from "./operations/ruler.ts";
 import type {
   ChangeResult,
   EditInput,
@@ -15,7 +17,7 @@ import type {
   UndoResult,
   WriteInput,
 } from "./operations/types.ts";
-import type { Answer } from "./render/answer.ts";
+import { type Answer, textOf } from "./render/answer.ts";
 import { renderEdit, renderUndo, renderWrite } from "./render/change.ts";
 import { renderList } from "./render/list.ts";
 import { renderLog } from "./render/log.ts";
@@ -33,16 +35,30 @@ export interface Reply<Result = object | null> {
 export type Call<Input, Result> = (input: Input, settings: Settings, style?: Style) => Promise<Reply<Result>>;
 
 /** Each operation loads on first use, so that a read does not pay for the others. */
-function call<Input, Result>(
-  load: () => Promise<(input: Input, settings: Settings) => Promise<Result>>,
+function call<Input, Result extends object>(
+  load: () => Promise<(input: Input, settings: CallSettings) => Promise<Result>>,
   render: (result: Result, style: Style, input: Input) => Answer,
   failuresOf: (result: Result) => Reply["failures"] = () => [],
 ): Call<Input, Result> {
   let loading: ReturnType<typeof load> | undefined;
   return async (input, settings, style = PLAIN) => {
     loading ??= load();
-    const result = await (await loading)(input, settings);
-    return { result, answer: render(result, style, input), failures: failuresOf(result) };
+    let latest: { result: Result; noteCount: number; answer: Answer } | undefined;
+    // The result that was measured is usually the one that is returned, unless a note has come since.
+    const answerTo = (result: Result): Answer => {
+      const noteCount = (result as { notes?: string[] }).notes?.length ?? 0;
+      if (latest?.result !== result || latest.noteCount !== noteCount) {
+        latest = { result, noteCount, answer: render(result, style, input) };
+      }
+      return latest.answer;
+    };
+    const ruler: Ruler = {
+      result: (result) => style.bytesOf(textOf(answerTo(result as Result), style)),
+      parts: (parts) => Buffer.byteLength(joinParts(parts, style.reword)) + 1,
+      line: style.lineBytes,
+    };
+    const result = await (await loading)(input, { ...settings, ruler });
+    return { result, answer: answerTo(result), failures: failuresOf(result) };
   };
 }
 

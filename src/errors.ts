@@ -1,3 +1,5 @@
+import { escapeName } from "./text/wording.ts";
+
 /** The stable `code` of a failure in JSON answers. */
 export type ErrorCode =
   | "usage"
@@ -25,9 +27,9 @@ export type ErrorCode =
 /** linepin's own prose, or text from a file, which no front end may reword. */
 export type MessagePart = string | { verbatim: string };
 
-/** Joins a message's parts, one to a line; `reword` sees the prose only. */
+/** Joins a message's parts, one to a line; `reword` sees the prose only. No name in prose can start a line. */
 export function joinParts(parts: readonly MessagePart[], reword: (prose: string) => string = String): string {
-  return parts.map((part) => (typeof part === "string" ? reword(part) : part.verbatim)).join("\n");
+  return parts.map((part) => (typeof part === "string" ? escapeName(reword(part)) : part.verbatim)).join("\n");
 }
 
 /** A refusal or a failure. When one is thrown, no file has changed. */

@@ -56,7 +56,7 @@ async function answered<Input, Result>(
 ): Promise<Answered<Result>> {
   try {
     const { result, answer } = await call(input, settings);
-    return { ...result, output: textOf(answer, settings) };
+    return { ...result, output: textOf(answer) };
   } catch (error) {
     throw toLinepinError(error);
   }

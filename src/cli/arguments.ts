@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { EncodingError, UsageError } from "../errors.ts";
 import { attempt } from "../fs/system.ts";
 import { closest } from "../text/closest.ts";
+import { quoted } from "../text/wording.ts";
 import { COMMON_FLAGS, FLAGS, type FlagName } from "./flags.ts";
 
 // citty's own parser is not safe for content: it takes `-h` in a value for help, splits `- item` into
@@ -136,7 +137,7 @@ export function requireUtf8(args: readonly string[]): void {
 export function wholeNumber(what: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new UsageError(`${what} takes a whole number, not '${text.slice(0, 80)}'.`);
+  throw new UsageError(`${what} takes a whole number, not ${quoted(text)}.`);
 }
 
 function unknownFlag(typed: string, command: string, own: readonly string[], allowed: readonly string[]): UsageError {
@@ -149,6 +150,6 @@ function unknownFlag(typed: string, command: string, own: readonly string[], all
       : undefined);
   const list = own.length > 0 ? `It takes ${own.map((name) => `--${name}`).join(", ")}.` : "See --help.";
   return new UsageError(
-    `${command} has no flag ${typed}. ${near ? `Did you mean --${near}?` : list} If it is content, put -- before it.`,
+    `${command} has no flag ${quoted(typed).slice(1, -1)}. ${near ? `Did you mean --${near}?` : list} If it is content, put -- before it.`,
   );
 }

@@ -40,7 +40,7 @@ export const COMMANDS: Record<string, Command> = {
   },
   read: {
     meta: { description: `Show lines as N:hhh|text, the first ${DEFAULT_READ_LINES}; N:hhh is an anchor for edit` },
-    args: argsOf(["lines", "tail", "plain"]),
+    args: argsOf(["lines", "tail", "columns", "plain"]),
     forms: ["PATH..."],
     examples: ["read app.py", "read app.py --lines 40-60,200-", "read build.log --tail 20", "read a.ts b.ts"],
     perform: ({ args, settings, style, into }) => calls.read({ ...inputs.readInput(args), into }, settings, style),

@@ -50,6 +50,7 @@ export const FLAGS = {
   "no-ignore": { type: "boolean", description: "Include what git would ignore" },
   lines: { type: "string", valueHint: "A-B,...", description: "These lines: A-B, A- or A, or several with commas" },
   tail: { type: "string", valueHint: "N", description: "The last N lines" },
+  columns: { type: "string", valueHint: "A-B", description: "These characters of each line, for long lines" },
   plain: { type: "boolean", description: "Only the file's text, for piping; never cut" },
   find: { type: "string", valueHint: "TEXT", description: "Literal text that occurs exactly once" },
   replace: { type: "string", valueHint: "TEXT", description: "What takes its place" },

@@ -10,6 +10,7 @@ import type {
   UndoInput,
   WriteInput,
 } from "../operations/types.ts";
+import { quoted } from "../text/wording.ts";
 import type { Arguments } from "./arguments.ts";
 
 // From a command line to each operation's input. The rules about files are the operations' own.
@@ -18,7 +19,7 @@ import type { Arguments } from "./arguments.ts";
 export function operands(args: Arguments, most: number, remedy = "Quote an argument that has spaces."): string[] {
   const [command, ...rest] = args.words;
   if (rest.length <= most) return rest;
-  throw new UsageError(`'${rest[most]?.slice(0, 80)}' is one argument too many for ${command}. ${remedy}`);
+  throw new UsageError(`${quoted(rest[most] ?? "")} is one argument too many for ${command}. ${remedy}`);
 }
 
 function changeFlags(args: Arguments): Pick<EditInput, "dryRun" | "force" | "encoding"> {
@@ -40,6 +41,7 @@ export function readInput(args: Arguments): ReadInput {
   return {
     path: args.words.slice(1),
     lines: args.text("lines"),
+    columns: args.text("columns"),
     tail: args.number("tail"),
     plain: args.has("plain"),
     encoding: args.text("encoding"),

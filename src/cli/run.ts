@@ -6,6 +6,7 @@ import type { Settings } from "../operations/types.ts";
 import { errorText, failuresText, notesText, textOf } from "../render/answer.ts";
 import type { Style } from "../render/style.ts";
 import { closest } from "../text/closest.ts";
+import { quoted } from "../text/wording.ts";
 import { Arguments, requireUtf8, wholeNumber } from "./arguments.ts";
 import { COMMANDS, type Command, MAIN, textReply } from "./commands.ts";
 import { isTerminal, print, STDERR, STDOUT } from "./streams.ts";
@@ -37,12 +38,11 @@ export async function run(argv: readonly string[]): Promise<number> {
   const isJson = args.has("json");
   const onTerminal = { out: !isJson && isTerminal(STDOUT), err: isTerminal(STDERR) };
   const terminal = onTerminal.out || onTerminal.err ? await import("./terminal.ts") : undefined;
-  let settings: Settings = {};
   let report: Report;
   let aside = "";
   let status: number;
   try {
-    settings = { ...settingsOf(args), showRemoved: onTerminal.out };
+    const settings = { ...settingsOf(args), showRemoved: onTerminal.out };
     requireUtf8(argv);
     using observer =
       args.has("verbose") || onTerminal.err
@@ -56,14 +56,13 @@ export async function run(argv: readonly string[]): Promise<number> {
       !isJson && !onTerminal.out,
     );
     if (!reply) return EXIT.done;
-    // Colours take bytes but no room, and the operation has kept to the budget already.
-    report = reportOf(reply, onTerminal.out ? 0 : settings.maxBytes);
+    report = reportOf(reply);
     if (reply.answer.isPlain) aside = notesText(reply.answer.notes);
     status = report.error === null ? EXIT.done : EXIT.refused;
   } catch (thrown) {
     const error = toLinepinError(thrown);
     const output = isJson && error instanceof FindError ? error.content : "";
-    report = { status: "FAILURE", output, error: errorText(error, settings), code: error.code, data: error.data };
+    report = { status: "FAILURE", output, error: errorText(error), code: error.code, data: error.data };
     status = error.code === "usage" ? EXIT.usage : EXIT.refused;
   }
 
@@ -81,11 +80,11 @@ export async function run(argv: readonly string[]): Promise<number> {
   return status;
 }
 
-function reportOf({ result, answer, failures }: Reply, maxBytes: number | undefined): Report {
+function reportOf({ result, answer, failures }: Reply): Report {
   const [failure] = failures;
   return {
     status: failure ? "FAILURE" : "COMPLETED",
-    output: textOf(answer, { maxBytes }),
+    output: textOf(answer),
     error: failure ? failuresText(failures) : null,
     code: failure?.code ?? null,
     data: result,
@@ -109,7 +108,7 @@ function settingsOf(args: Arguments): Settings {
 function commandNamed(name: string): Command {
   if (Object.hasOwn(COMMANDS, name)) return COMMANDS[name] as Command;
   const near = Object.hasOwn(ELSEWHERE, name) ? ELSEWHERE[name] : closest(name, Object.keys(COMMANDS));
-  throw new UsageError(`Unknown command '${name.slice(0, 80)}'. ${near ? `Did you mean ${near}?` : commandList()}`);
+  throw new UsageError(`Unknown command ${quoted(name)}. ${near ? `Did you mean ${near}?` : commandList()}`);
 }
 
 function commandList(): string {

@@ -52,6 +52,9 @@ function diffLine(line: string): string {
 }
 
 export const TERMINAL: Style = {
+  ...PLAIN,
+  // Colours take bytes but no room.
+  bytesOf: (text) => Buffer.byteLength(Bun.stripANSI(forTerminal(text))),
   header: (path) => paint("bold", PLAIN.header(path)),
   lines: (lines, changes) => (changes ? withChanges(lines, changes) : lines.map((line) => anchored(line))).join("\n"),
   table(rows) {

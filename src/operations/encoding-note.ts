@@ -17,6 +17,15 @@ function looksMisread(text: TextFile, spans: readonly LineSpan[]): boolean {
   });
 }
 
+/** The note for files in UTF-16, which other tools may take for binary. */
+export function utf16Notes(files: readonly TextFile[]): string[] {
+  const wide = files.filter(({ format }) => format.encoding.unit === 2);
+  return [...Map.groupBy(wide, ({ format }) => format.encoding.name)].map(([encoding, group]) => {
+    const names = listed(group.map(({ name }) => `'${name}'`));
+    return `${names} ${group.length === 1 ? "is" : "are"} ${encoding.toUpperCase()}; edits keep that.`;
+  });
+}
+
 /** The note for files that are shown as UTF-8 but are not. */
 export function encodingNotes(shown: readonly { text: TextFile; spans: readonly LineSpan[] }[]): string[] {
   const names = shown.filter(({ text, spans }) => looksMisread(text, spans)).map(({ text }) => `'${text.name}'`);

@@ -1,19 +1,15 @@
 import { lstatSync } from "node:fs";
+import { basename } from "node:path";
 import { UsageError } from "../errors.ts";
 import { sortByBytes } from "../fs/paths.ts";
 import { attempt } from "../fs/system.ts";
 import { type Entry, Walk } from "../fs/walk.ts";
 import { DEFAULT_LIST_LIMIT } from "../limits.ts";
 import { Budget } from "../text/budget.ts";
-import { escapeCell } from "../text/wording.ts";
 import { countOr, limitOr, Session } from "./session.ts";
 import type { ListEntry, ListInput, ListResult, Settings } from "./types.ts";
 
 const TYPES = ["file", "directory", "symlink"];
-/** The table's head and the last line. */
-const RESERVED_BYTES = 230;
-/** A row's bars and time. */
-const ROW_BYTES = 32;
 
 export async function list(input: ListInput, settings: Settings): Promise<ListResult> {
   if (input.type !== undefined && !TYPES.includes(input.type)) {
@@ -24,7 +20,7 @@ export async function list(input: ListInput, settings: Settings): Promise<ListRe
   using session = await Session.open(settings);
   const walk = new Walk(session.project, { noIgnore: input.noIgnore ?? false, globs: [input.glob ?? []].flat() });
   const start = walk.start(session.project.resolveExisting(input.path ?? "."));
-  const budget = Budget.of(session.maxBytes, RESERVED_BYTES);
+  const budget = Budget.of(session.maxBytes);
 
   const entries: ListEntry[] = [];
   const take = (level: Entry[]): ListResult["cutBy"] => {
@@ -33,8 +29,7 @@ export async function list(input: ListInput, settings: Settings): Promise<ListRe
       if (entries.length === limit) return "limit";
       const stats = attempt(() => lstatSync(real));
       if (!stats) continue;
-      const fits = session.maxBytes === 0 || budget.spendLine(`${escapeCell(name)}${type}${stats.size}`, ROW_BYTES);
-      if (!fits) return "budget";
+      if (!budget.spend(leastBytes(name))) return "budget";
       entries.push({ path: name, type, size: stats.size, modified: Math.floor(stats.mtimeMs) });
     }
     return null;
@@ -47,7 +42,16 @@ export async function list(input: ListInput, settings: Settings): Promise<ListRe
     level = level.flatMap((entry) => (entry.type === "directory" ? walk.children(entry) : []));
     cutBy = take(level);
   }
-  sortByBytes(entries, ({ path }) => path);
   const causes = entries.length === 0 && !cutBy ? await walk.whyEmpty() : [];
-  return { entries, cutBy, ignored: walk.ignored, notes: [...causes, ...walk.notes()] };
+  const notes = [...causes, ...walk.notes()];
+  return session.fit((room): ListResult => {
+    const { taken, complete } = room.take(entries, ({ path }) => leastBytes(path));
+    sortByBytes(taken, ({ path }) => path);
+    return { entries: taken, cutBy: complete ? cutBy : "budget", ignored: walk.ignored, notes };
+  });
+}
+
+/** Any listing shows an entry's own name. */
+function leastBytes(path: string): number {
+  return basename(path).length;
 }

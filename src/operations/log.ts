@@ -1,31 +1,39 @@
 import type { Project } from "../fs/project.ts";
 import { DEFAULT_LOG_LIMIT } from "../limits.ts";
-import { changesUnder, type JournalRow } from "../state/journal.ts";
+import { changesUnder, type JournalRow, rowsOfBatch } from "../state/journal.ts";
 import { Budget } from "../text/budget.ts";
 import { limitOr, Session } from "./session.ts";
 import type { LogEntry, LogInput, LogResult, Settings } from "./types.ts";
-
-const RESERVED_BYTES = 120;
-/** The most that a line takes beside its paths and preview. */
-const LINE_BYTES = 80;
 
 export async function log(input: LogInput, settings: Settings): Promise<LogResult> {
   const limit = limitOr(DEFAULT_LOG_LIMIT, input.limit);
   using session = await Session.open(settings);
   const { real } = session.project.resolve(input.path ?? ".");
-  const budget = Budget.of(session.maxBytes, RESERVED_BYTES);
-  return session.store.require((database) => {
-    const entries: LogEntry[] = [];
-    const result = (cutBy: LogResult["cutBy"]): LogResult => ({ entries: entries.reverse(), cutBy });
+  const newestFirst: LogEntry[] = [];
+  const gathering = Budget.of(session.maxBytes);
+  const stoppedBy = session.store.require((database): LogResult["cutBy"] => {
     for (const row of changesUnder(database, real)) {
       const entry = logEntryOf(session.project, row);
       if (!entry) continue;
-      if (entries.length === limit) return result("limit");
-      if (!budget.spendLine(entry.path + (entry.movedFrom ?? entry.preview), LINE_BYTES)) return result("budget");
-      entries.push(entry);
+      if (newestFirst.length === limit) return "limit";
+      if (!gathering.spend(contentBytes(entry))) return "budget";
+      newestFirst.push(entry);
     }
-    return result(null);
+    return null;
   });
+  return session.fit((budget): LogResult => {
+    const { taken, complete } = budget.take(newestFirst, contentBytes);
+    return { entries: taken.reverse(), cutBy: complete ? stoppedBy : "budget" };
+  });
+}
+
+function contentBytes({ kind, path }: LogEntry): number {
+  return kind.length + path.length;
+}
+
+/** What the log says of one change. */
+export function entriesOfBatch({ store, project }: Session, batch: number): LogEntry[] {
+  return store.require((database) => rowsOfBatch(database, batch)).flatMap((row) => logEntryOf(project, row) ?? []);
 }
 
 /** Undefined for a change that this caller may not see. */

@@ -1,27 +1,27 @@
 import { TooLargeError, toLinepinError, UsageError } from "../errors.ts";
-import { DEFAULT_READ_LINES, HUGE_FILE_BYTES } from "../limits.ts";
+import { DEFAULT_READ_LINES, HUGE_FILE_BYTES, SHOWN_LINE_CHARS } from "../limits.ts";
 import { Budget } from "../text/budget.ts";
 import { UTF8 } from "../text/encoding.ts";
-import { parseRanges, spansOf } from "../text/line-ranges.ts";
+import { parseColumns, parseRanges, spansOf } from "../text/line-ranges.ts";
+import { type Columns, LineView } from "../text/line-view.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { piecesOf } from "../text/source.ts";
-import { counted } from "../text/wording.ts";
-import { encodingNotes } from "./encoding-note.ts";
-import { layOut, Page, type Slot } from "./page.ts";
+import { counted, quoted } from "../text/wording.ts";
+import { encodingNotes, utf16Notes } from "./encoding-note.ts";
+import { layOut, Page } from "./page.ts";
 import { countOr, type OpenText, Session } from "./session.ts";
 import type { ReadFile, ReadInput, ReadResult, Settings } from "./types.ts";
 
-const FOOTER_BYTES = 70;
-const HEADER_BYTES = 11;
 const EVERY_LINE: LineSpan = { from: 1, to: Number.POSITIVE_INFINITY };
 
 /** Which lines the caller wants of each file. */
 type Wanted = { tail: number } | { ranges: LineSpan[] };
 
-interface FileSlot extends Slot {
+/** A path that the caller named: open, or with the reason why not. */
+interface Source {
   path: string;
-  file?: OpenText;
-  error?: ReadFile["error"];
+  open?: { file: OpenText; view: LineView; spans: LineSpan[] };
+  error: ReadFile["error"];
 }
 
 export async function read(input: ReadInput, settings: Settings): Promise<ReadResult> {
@@ -31,10 +31,14 @@ export async function read(input: ReadInput, settings: Settings): Promise<ReadRe
   if (input.plain && (paths.length > 1 || ("ranges" in wanted && wanted.ranges.length > 1))) {
     throw new UsageError("--plain takes one path and one range. Send a call for each.");
   }
+  if (input.plain && input.columns !== undefined) {
+    throw new UsageError("--plain never cuts a line. Leave out --plain or --columns.");
+  }
+  const columns = input.columns === undefined ? undefined : parseColumns(input.columns);
   using session = await Session.open(settings, input.encoding);
   const result = input.plain
     ? readPlain(session, paths[0] as string, wanted, input.into)
-    : readAnchored(session, paths, wanted, input.lines ?? "");
+    : readAnchored(session, paths, wanted, columns);
   session.saveShown();
   return result;
 }
@@ -60,36 +64,72 @@ function totalOf({ text }: OpenText, wanted: Wanted): number | null {
   return text.size <= HUGE_FILE_BYTES || "tail" in wanted ? text.lineCount() : null;
 }
 
-function readAnchored(session: Session, paths: readonly string[], wanted: Wanted, typedRanges: string): ReadResult {
+/** An open range is as wide as a line is usually shown. No more characters are decoded than the budget has bytes. */
+function columnsToShow({ columns, maxBytes }: Session, asked: Columns | undefined): Columns {
+  if (!asked) return columns;
+  const { from, to } = asked;
+  if (!Number.isFinite(to)) return { from, to: from - 1 + columns.to };
+  return maxBytes === 0 ? asked : { from, to: Math.min(to, from + maxBytes) };
+}
+
+function cutLineNotes(sources: readonly Source[], files: readonly ReadFile[], { to }: Columns): string[] {
+  for (const [index, { path, lines }] of files.entries()) {
+    const cut = lines.find((line) => sources[index]?.open?.view.isCut(line));
+    if (!cut) continue;
+    const where = sources.length > 1 ? ` of '${path}'` : "";
+    return [
+      `line ${cut.line}${where} is cut; read on with --lines ${cut.line} --columns ${to + 1}-${to + SHOWN_LINE_CHARS}`,
+    ];
+  }
+  return [];
+}
+
+function readAnchored(
+  session: Session,
+  paths: readonly string[],
+  wanted: Wanted,
+  asked: Columns | undefined,
+): ReadResult {
   const several = paths.length > 1;
-  const slots = paths.map((path): FileSlot => {
-    const slot = { path, headerBytes: several ? Buffer.byteLength(path) + HEADER_BYTES : 0 };
+  const columns = columnsToShow(session, asked);
+  const sources = paths.map((path): Source => {
     try {
       const file = session.openText(session.project.resolve(path));
-      return { ...slot, file, page: new Page(file.text, rangesIn(file, wanted), "tail" in wanted) };
+      const open = { file, view: new LineView(file.text, columns), spans: rangesIn(file, wanted) };
+      return { path: file.path.name, open, error: null };
     } catch (thrown) {
       if (!several) throw thrown;
       const { code, message } = toLinepinError(thrown);
-      return { ...slot, error: { code, message } };
+      return { path, error: { code, message } };
     }
   });
-  const notes = encodingNotes(slots.flatMap(({ page }) => (page ? [{ text: page.file, spans: page.ranges }] : [])));
-  const budget = Budget.of(session.maxBytes);
-  budget.reserveNotes(notes);
-  const kept = layOut(slots, budget, FOOTER_BYTES + 2 * typedRanges.length);
-  const firstLeftOut = paths[kept.length];
-  if (firstLeftOut !== undefined) {
-    const count = counted(paths.length - kept.length, "more file");
-    notes.push(`the budget has no room for ${count}. Read on from '${firstLeftOut}' in another call.`);
-  }
+  const texts = sources.flatMap(({ open }) => (open ? [{ text: open.file.text, spans: open.spans }] : []));
+  const aboutEncodings = [...encodingNotes(texts), ...utf16Notes(texts.map(({ text }) => text))];
 
-  const files = kept.map(({ path, file, page, error = null }): ReadFile => {
-    if (!file || !page) return { path, lines: [], totalLines: null, next: null, error };
-    const { lines, next } = page.finish();
-    if (lines.length > 0 || next === null) session.ledgerOf(file).show({ firm: spansOf(lines), isRead: true });
-    return { path: file.path.name, lines, totalLines: totalOf(file, wanted), next, error };
+  const result = session.fit((budget): ReadResult => {
+    const slots = sources.map((source) => ({
+      ...source,
+      heading: several ? source.path : "",
+      page: source.open && new Page(source.open.view, source.open.spans, "tail" in wanted, session.ruler),
+    }));
+    const files = layOut(slots, budget).map(({ path, open, page, error }): ReadFile => {
+      const { lines, next } = page?.finish() ?? { lines: [], next: null };
+      return { path, lines, totalLines: open ? totalOf(open.file, wanted) : null, next, error };
+    });
+    const notes = [...aboutEncodings, ...(Number.isFinite(asked?.to) ? [] : cutLineNotes(sources, files, columns))];
+    const firstLeftOut = paths[files.length];
+    if (firstLeftOut !== undefined) {
+      const count = counted(paths.length - files.length, "more file");
+      notes.push(`the budget has no room for ${count}. Read on from ${quoted(firstLeftOut)} in another call.`);
+    }
+    return { files, content: null, notes };
   });
-  return { files, content: null, notes };
+  for (const [index, { lines, next }] of result.files.entries()) {
+    const file = sources[index]?.open?.file;
+    if (file && (lines.length > 0 || next === null))
+      session.ledgerOf(file).show({ firm: spansOf(lines), isRead: true });
+  }
+  return result;
 }
 
 function readPlain(session: Session, path: string, wanted: Wanted, into: ReadInput["into"]): ReadResult {

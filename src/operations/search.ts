@@ -15,11 +15,10 @@ import { encodingNotes } from "./encoding-note.ts";
 import { countOr, limitOr, type OpenText, Session } from "./session.ts";
 import type { SearchInput, SearchResult, Settings } from "./types.ts";
 
-/** The last line, and room for a note. */
-const RESERVED_BYTES = 450;
-const HEADER_BYTES = 10;
-/** No answer line is shorter, so a budget also bounds the hits worth finding. */
-const SHORTEST_LINE_BYTES = 7;
+type Part = SearchResult["files"][number];
+
+/** No line is shorter, so a budget also bounds the hits worth finding. */
+const EMPTY_LINE = { line: 1, hash: "000", text: "" };
 
 export async function search(input: SearchInput, settings: Settings): Promise<SearchResult> {
   const limit = limitOr(DEFAULT_SEARCH_LIMIT, input.limit);
@@ -27,13 +26,14 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
   const pattern = await compilePattern(input.pattern, input);
   using session = await Session.open(settings, input.encoding);
   const walk = new Walk(session.project, { noIgnore: input.noIgnore ?? false, globs: [input.glob ?? []].flat() });
-  const budget = Budget.of(session.maxBytes, Math.min(RESERVED_BYTES, session.maxBytes / 3));
+  const budget = Budget.of(session.maxBytes);
   // One more than is shown tells whether there are more.
-  const most = Math.min(limit, Math.ceil(budget.left / SHORTEST_LINE_BYTES), Number.MAX_SAFE_INTEGER - 1) + 1;
+  const most =
+    Math.min(limit, Math.ceil(budget.left / session.ruler.line(EMPTY_LINE)), Number.MAX_SAFE_INTEGER - 1) + 1;
   using findings = new Findings<Entry>(pattern, session.encoding, most);
 
   const result: SearchResult = { files: [], cutBy: null, searched: 0, ignored: 0, notes: [] };
-  const shown: { text: TextFile; spans: LineSpan[] }[] = [];
+  const opened: OpenText[] = [];
   const passedOver: Record<PassedOver, string[]> = { binary: [], undecodable: [] };
   let room = limit;
   let context = wantedContext;
@@ -49,13 +49,11 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
         walk.couldNotRead(entry);
         continue;
       }
-      if (shown.length === 0) context = contextThatFits(file, hits, context, budget);
-      const { part, complete } = showHits(file, hits.slice(0, room), context, budget);
+      if (opened.length === 0) context = contextThatFits(session, file, hits, context, budget);
+      const { part, complete } = showHits(session, file, hits.slice(0, room), context, budget);
       if (part.hits.length > 0) {
-        const spans = spansOf(part.lines);
         result.files.push(part);
-        shown.push({ text: file.text, spans });
-        session.ledgerOf(file).show({ firm: spans });
+        opened.push(file);
       }
       room -= hits.length;
       result.cutBy = !complete ? "budget" : room < 0 ? "limit" : null;
@@ -63,17 +61,40 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
     }
     if (result.cutBy) break;
   }
-  session.saveShown();
   const narrowed = context < wantedContext ? [`--context was cut to ${context} to fit the budget.`] : [];
   const isEmpty = result.files.length === 0 && !result.cutBy;
   const causes = isEmpty
     ? [...patternNotes(input.pattern, input), ...passedOverNotes(passedOver), ...(await walk.whyEmpty())]
     : [];
-  return {
-    ...result,
-    ignored: walk.ignored,
-    notes: [...causes, ...narrowed, ...walk.notes(), ...encodingNotes(shown)],
-  };
+  const shownOf = (parts: readonly Part[]): { file: OpenText; text: TextFile; spans: LineSpan[] }[] =>
+    parts.map(({ lines }, index) => {
+      const file = opened[index] as OpenText;
+      return { file, text: file.text, spans: spansOf(lines) };
+    });
+  const notes = [...causes, ...narrowed, ...walk.notes(), ...encodingNotes(shownOf(result.files))];
+  const fitting = session.fit((left): SearchResult => {
+    const { files, complete } = partsWithin(session, result.files, left);
+    return { ...result, files, cutBy: complete ? result.cutBy : "budget", ignored: walk.ignored, notes };
+  });
+  for (const { file, spans } of shownOf(fitting.files)) session.ledgerOf(file).show({ firm: spans });
+  session.saveShown();
+  return fitting;
+}
+
+/** The start of what was gathered. Where the context above the very first hit leaves it no room, it gives way. */
+function partsWithin({ ruler }: Session, parts: readonly Part[], budget: Budget): { files: Part[]; complete: boolean } {
+  const files: Part[] = [];
+  for (const { path, lines, hits } of parts) {
+    if (!budget.spendText(path)) return { files, complete: false };
+    const firstHit = lines.findIndex(({ line }) => line === hits[0]);
+    const isCrowded =
+      files.length === 0 && !new Budget(budget.left).take(lines.slice(0, firstHit + 1), ruler.line).complete;
+    const { taken, complete } = budget.take(isCrowded ? lines.slice(firstHit) : lines, ruler.line);
+    const shownHits = hits.filter((hit) => hit <= (taken.at(-1)?.line ?? 0));
+    if (shownHits.length > 0) files.push({ path, lines: taken, hits: shownHits });
+    if (isCrowded || !complete) return { files, complete: false };
+  }
+  return { files, complete: true };
 }
 
 function lineTooLong({ name }: Entry): TooLargeError {
@@ -98,31 +119,36 @@ function* filesToSearch({ project }: Session, walk: Walk, paths: readonly string
 }
 
 /** Context must not crowd out the first hit. */
-function contextThatFits(file: OpenText, hits: readonly Hit[], wanted: number, budget: Budget): number {
+function contextThatFits(
+  session: Session,
+  file: OpenText,
+  hits: readonly Hit[],
+  wanted: number,
+  budget: Budget,
+): number {
   let context = wanted;
-  while (context > 0 && !showHits(file, hits.slice(0, 1), context, new Budget(budget.left)).complete) {
+  while (context > 0 && !showHits(session, file, hits.slice(0, 1), context, new Budget(budget.left)).complete) {
     context = Math.floor(context / 2);
   }
   return context;
 }
 
 function showHits(
+  { ruler, columns: { to: lineChars } }: Session,
   { path, text }: OpenText,
   hits: readonly Hit[],
   context: number,
   budget: Budget,
-): { part: SearchResult["files"][number]; complete: boolean } {
-  const part: SearchResult["files"][number] = { path: path.name, lines: [], hits: [] };
-  if (hits.length > 0 && !budget.spendLine(path.name, HEADER_BYTES)) return { part, complete: false };
+): { part: Part; complete: boolean } {
+  const part: Part = { path: path.name, lines: [], hits: [] };
+  if (hits.length > 0 && !budget.spendText(path.name)) return { part, complete: false };
   const columns = new Map(hits);
   for (const { from, to } of mergeSpans(hits.map(([line]) => widen({ from: line, to: line }, context)))) {
     for (const line of text.lines(from, to)) {
       const column = columns.get(line.number);
       const shown =
-        column === undefined
-          ? showLine(text, line, budget.lineChars)
-          : showLineAround(text, line, column, budget.lineChars);
-      if (!budget.spendShown(shown)) return { part, complete: false };
+        column === undefined ? showLine(text, line, lineChars) : showLineAround(text, line, column, lineChars);
+      if (!budget.spend(ruler.line(shown))) return { part, complete: false };
       part.lines.push(shown);
       if (column !== undefined) part.hits.push(line.number);
     }

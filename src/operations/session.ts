@@ -1,12 +1,14 @@
 import { UsageError } from "../errors.ts";
 import type { FileSource } from "../fs/file-source.ts";
 import { Project, type ProjectPath } from "../fs/project.ts";
-import { DEFAULT_MAX_BYTES } from "../limits.ts";
+import { DEFAULT_MAX_BYTES, SHOWN_LINE_CHARS } from "../limits.ts";
 import { FileLedger, saveLedgers } from "../state/ledger.ts";
 import { Store } from "../state/store.ts";
+import { type Budget, fitted } from "../text/budget.ts";
 import { type Encoding, encodingNamed } from "../text/encoding.ts";
+import type { Columns } from "../text/line-view.ts";
 import { TextFile } from "../text/text-file.ts";
-import type { Settings } from "./types.ts";
+import { type CallSettings, NO_TEXT, type Ruler } from "./ruler.ts";
 
 export interface OpenFile {
   path: ProjectPath;
@@ -40,6 +42,9 @@ export class Session implements Disposable {
   readonly store: Store;
   readonly agent: string;
   readonly maxBytes: number;
+  readonly ruler: Ruler;
+  /** The part of a line that answers show. */
+  readonly columns: Columns;
   readonly showRemoved: boolean;
   readonly signal: AbortSignal | undefined;
   readonly #sources: FileSource[] = [];
@@ -48,16 +53,18 @@ export class Session implements Disposable {
   private constructor(
     readonly project: Project,
     readonly encoding: Encoding | undefined,
-    settings: Settings,
+    settings: CallSettings,
   ) {
     this.store = new Store(settings.stateDir ?? process.env.LINEPIN_STATE_DIR);
     this.showRemoved = settings.showRemoved ?? false;
     this.signal = settings.signal;
     this.agent = settings.agent ?? "";
     this.maxBytes = countOr(DEFAULT_MAX_BYTES, "--max-bytes", settings.maxBytes);
+    this.ruler = settings.ruler ?? NO_TEXT;
+    this.columns = { from: 1, to: this.maxBytes === 0 ? Number.POSITIVE_INFINITY : SHOWN_LINE_CHARS };
   }
 
-  static async open(settings: Settings, encoding?: string): Promise<Session> {
+  static async open(settings: CallSettings, encoding?: string): Promise<Session> {
     const project = await Project.open(settings.root ?? ".", settings.readOnly ?? false, settings.deny ?? []);
     return new Session(project, encoding === undefined ? undefined : await encodingNamed(encoding), settings);
   }
@@ -78,6 +85,11 @@ export class Session implements Disposable {
       this.#ledgers.get(source) ?? new FileLedger(this.store, this.agent, path.real, text, source.identity());
     this.#ledgers.set(source, ledger);
     return ledger;
+  }
+
+  /** The operation's result, with as much content as its text has room for. See `fitted` for what `build` must do. */
+  fit<Result extends object>(build: (budget: Budget) => Result): Result {
+    return fitted(this.maxBytes, build, this.ruler.result);
   }
 
   /** Keeps what a call that changes nothing has shown. */

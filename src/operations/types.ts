@@ -62,6 +62,8 @@ export interface ReadInput {
   /** `A-B`, `A-` or `A`, or several with commas. Defaults to the first 1,000. */
   lines?: string;
   tail?: number;
+  /** `A-B`, `A-` or `A`: the characters to show of each line. Defaults to the first 2,000. */
+  columns?: string;
   /** Only the file's text: one path, one range, never cut. */
   plain?: boolean;
   /** With `plain`: receives the text piece by piece, in place of `content`. A piece is valid during the call only. */
@@ -164,6 +166,8 @@ export interface ChangedFile {
 
 export interface ChangeResult {
   files: ChangedFile[];
+  /** How many of the changed files, counted from the last, the text has no room to name. `files` has them all. */
+  filesLeftOut: number;
   /** Set by a dry run. */
   diff: { text: string; complete: boolean } | null;
   notes: string[];

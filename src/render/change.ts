@@ -7,11 +7,16 @@ import { type Style, verbatim } from "./style.ts";
 
 type Headline = (file: ChangedFile, name: string) => string;
 
-function sizeOf({ lines, previousLines, bytes }: ChangedFile): string {
-  if (lines === null) return `${bytes} bytes`;
+/** The `Applied` and `Wrote` lines have a fixed form that programs match, with "lines" also after a 1. */
+function fixedForm(count: number, noun: string): string {
+  return `${count} ${noun}s`;
+}
+
+function sizeOf({ lines, previousLines, bytes }: ChangedFile, count = counted): string {
+  if (lines === null) return counted(bytes, "byte");
   return previousLines === null || previousLines === lines
-    ? `${lines} lines`
-    : `now ${lines} lines, previously ${previousLines}`;
+    ? count(lines, "line")
+    : `now ${count(lines, "line")}, previously ${previousLines}`;
 }
 
 const editHeadline: Headline = (file, name) => {
@@ -23,7 +28,7 @@ const editHeadline: Headline = (file, name) => {
     case "moved":
       return `Moved ${escapeName(file.movedFrom ?? "")} to ${name} (${sizeOf(file)}).`;
     case "updated":
-      return `Applied ${Math.max(1, file.edits)} edit(s) to ${name} (${sizeOf(file)}).`;
+      return `Applied ${Math.max(1, file.edits)} edit(s) to ${name} (${sizeOf(file, fixedForm)}).`;
     case "unchanged":
       return `No change to ${name}: ${file.edits === 0 ? "nothing in it matches" : "nothing differs"}, so it is left unchanged.`;
   }
@@ -56,21 +61,58 @@ function partsOf(file: ChangedFile, headline: Headline, style: Style): MessagePa
     ...linesOf(region, style),
     ...hintOf(region, index === regions.length - 1 && regionsLeftOut === 0),
   ]);
-  const cut = `[${counted(regionsLeftOut, "region")} cut at the budget; use read]`;
-  return [verbatim(headline(file, escapeName(file.path))), ...shown, ...(regionsLeftOut > 0 ? [cut] : [])];
+  return [verbatim(headline(file, escapeName(file.path))), ...shown];
 }
 
-function render({ files, diff, notes }: ChangeResult, headline: Headline, style: Style): Answer {
-  if (diff && (diff.text !== "" || !diff.complete)) {
-    const cut = diff.complete
-      ? []
-      : ["[the diff is cut at the budget, and nothing was changed; --max-bytes 0 shows all of it]"];
-    return { body: [verbatim(style.diff(diff.text.slice(0, -1))), ...cut], notes };
-  }
-  const body = files.flatMap((file, index) => [
-    ...((files[index - 1]?.regions.length ?? 0) > 0 ? [""] : []),
-    ...partsOf(file, diff ? editHeadline : headline, style),
-  ]);
+function unchangedLine(files: readonly ChangedFile[], headline: Headline): MessagePart[] {
+  const [first, second] = files;
+  if (!first) return [];
+  if (!second) return [verbatim(headline(first, escapeName(first.path)))];
+  const why = files.every(({ edits }) => edits === 0) ? "nothing in them matches" : "nothing differs";
+  return [`No change to ${files.length} files: ${why}.`];
+}
+
+/** The lines before and after a cut answer. Neither may read as a failure, or as a reason to send the change again. */
+function cutFrame(changed: readonly ChangedFile[], filesLeftOut: number): [MessagePart[], MessagePart[]] {
+  const sum = (of: (file: ChangedFile) => number): number => changed.reduce((total, file) => total + of(file), 0);
+  const regionsLeftOut = sum((file) => file.regionsLeftOut);
+  if (regionsLeftOut === 0 && filesLeftOut === 0) return [[], []];
+  const regions = `${counted(regionsLeftOut, "region")} cut at the budget; read shows the lines`;
+  if (changed.length === 1) return [[], [`[the change is complete; ${regions}]`]];
+  const edits = counted(
+    sum((file) => Math.max(1, file.edits)),
+    "edit",
+  );
+  return [
+    [`Changed ${changed.length} files (${edits}). The change is complete; only this answer is cut.`],
+    [filesLeftOut > 0 ? `[and ${counted(filesLeftOut, "more file")}; log lists them]` : `[${regions}]`],
+  ];
+}
+
+function renderDiff({ text, complete }: NonNullable<ChangeResult["diff"]>, style: Style): MessagePart[] {
+  return [
+    ...(text === "" ? [] : [verbatim(style.diff(text.slice(0, -1)))]),
+    ...(complete ? [] : ["[the diff is cut at the budget, and nothing was changed; --max-bytes 0 shows all of it]"]),
+  ];
+}
+
+function render({ files, filesLeftOut, diff, notes }: ChangeResult, headline: Headline, style: Style): Answer {
+  if (diff && (diff.text !== "" || !diff.complete)) return { body: renderDiff(diff, style), notes };
+  const lineOf = diff ? editHeadline : headline;
+  const changed = files.filter(({ action }) => action !== "unchanged");
+  const unchanged = unchangedLine(
+    files.filter(({ action }) => action === "unchanged"),
+    lineOf,
+  );
+  const named = changed.slice(0, changed.length - filesLeftOut);
+  const gapAfter = (file: ChangedFile | undefined): string[] => (file?.regions.length ? [""] : []);
+  const [totals, rest] = cutFrame(changed, filesLeftOut);
+  const body = [
+    ...totals,
+    ...named.flatMap((file, index) => [...gapAfter(named[index - 1]), ...partsOf(file, lineOf, style)]),
+    ...rest,
+    ...(unchanged.length > 0 ? [...gapAfter(named.at(-1)), ...unchanged] : []),
+  ];
   return { body: body.length > 0 ? body : ["No change: the patch takes back all that it does."], notes };
 }
 
@@ -79,7 +121,11 @@ export function renderEdit(result: ChangeResult, style: Style): Answer {
 }
 
 export function renderWrite(result: ChangeResult, style: Style): Answer {
-  return render(result, (file, name) => `Wrote ${name} (${sizeOf({ ...file, previousLines: null })}).`, style);
+  return render(
+    result,
+    (file, name) => `Wrote ${name} (${sizeOf({ ...file, previousLines: null }, fixedForm)}).`,
+    style,
+  );
 }
 
 export function renderUndo(result: UndoResult, style: Style): Answer {
@@ -88,8 +134,9 @@ export function renderUndo(result: UndoResult, style: Style): Answer {
       ? `Restored ${name} (${sizeOf(file)}).`
       : editHeadline(file, name);
   const answer = render(result, headline, style);
+  if (result.diff) return answer;
   const [first, ...others] = result.undone;
   const what =
     first && others.length === 0 ? describeEntry(first) : `a change of ${counted(result.undone.length, "file")}`;
-  return result.diff ? answer : { ...answer, body: [verbatim(`Undid ${what}.`), ...answer.body] };
+  return { ...answer, body: [verbatim(`Undid ${what}.`), ...answer.body] };
 }

@@ -1,15 +1,21 @@
 import type { MessagePart } from "../errors.ts";
 import type { AnchoredLine, Region } from "../operations/types.ts";
-import { formatLines } from "../text/anchor.ts";
+import { formatLines, formattedBytes } from "../text/anchor.ts";
 import { escapeName } from "../text/wording.ts";
 
-/** The parts of an answer that look different on a terminal. */
+/** The parts of an answer that differ between front ends. */
 export interface Style {
   header(path: string): string;
   lines(lines: readonly AnchoredLine[], changes?: Region["changes"]): string;
   /** The first row is the head. */
   table(rows: readonly (readonly string[])[]): string;
   diff(text: string): string;
+  /** Turns the flags that prose names into what the caller can send. */
+  reword(prose: string): string;
+  /** How much of the budget a text in this style takes. */
+  bytesOf(text: string): number;
+  /** The least that `lines` takes for this line, with its line break. */
+  lineBytes(line: AnchoredLine): number;
 }
 
 /** What programs get. */
@@ -22,6 +28,9 @@ export const PLAIN: Style = {
     return [row(head), rule, ...rows.map(row)].join("\n");
   },
   diff: String,
+  reword: String,
+  bytesOf: (text) => Buffer.byteLength(text),
+  lineBytes: (line) => formattedBytes(line) + 1,
 };
 
 export function verbatim(text: string): MessagePart {

@@ -1,4 +1,5 @@
 import { MB, SHOWN_LINE_CHARS } from "../limits.ts";
+import type { LineSpan } from "./sorted.ts";
 import type { Line, TextFile } from "./text-file.ts";
 
 const CHARS_BEFORE_HIT = 150;
@@ -50,7 +51,8 @@ export function anchorHolds(file: TextFile, anchor: Anchor): boolean {
 /** Shows a line, cut after `maxChars` characters. */
 export function showLine(file: TextFile, line: Line, maxChars: number = SHOWN_LINE_CHARS): ShownLine {
   const bytes = file.bytesOf(line);
-  const text = bytes.length <= maxChars ? file.format.encoding.decode(bytes) : cutText(file, bytes, maxChars);
+  const text =
+    bytes.length <= maxChars ? file.format.encoding.decode(bytes) : partOf(file, bytes, { from: 1, to: maxChars }).text;
   return { line: line.number, hash: shortHash(hashOf(bytes)), text };
 }
 
@@ -63,7 +65,7 @@ export function showLineAround(file: TextFile, line: Line, column: number, maxCh
   const onCharacter = (index: number): number => (/[\udc00-\udfff]/.test(text[index] ?? "") ? index - 1 : index);
   const start = onCharacter(Math.max(0, column - CHARS_BEFORE_HIT));
   const end = onCharacter(Math.min(text.length, column + CHARS_FROM_HIT));
-  const before = start > 0 ? `[+${countChars(text.slice(0, start))} chars] …` : "";
+  const before = start > 0 ? skipMarker(countChars(text.slice(0, start))) : "";
   const after = end < text.length ? cutMarker(countChars(text.slice(end))) : "";
   return { ...anchor, text: before + text.slice(start, end) + after };
 }
@@ -72,7 +74,11 @@ export function cutMarker(hiddenChars: number): string {
   return `… [+${hiddenChars} chars]`;
 }
 
-function countChars(text: string): number {
+function skipMarker(hiddenChars: number): string {
+  return `[+${hiddenChars} chars] …`;
+}
+
+export function countChars(text: string): number {
   if (!/[\ud800-\udbff]/.test(text)) return text.length;
   let count = 0;
   for (const _ of text) count++;
@@ -80,18 +86,31 @@ function countChars(text: string): number {
 }
 
 export function firstChars(text: string, count: number): string {
-  return [...text.slice(0, count * 2)].slice(0, count).join("");
+  const start = text.slice(0, count * 2);
+  return /[\ud800-\udbff]/.test(start) ? [...start].slice(0, count).join("") : start.slice(0, count);
 }
 
 /** Decodes piece by piece, so that a line of 200 MB never becomes a string. */
-function cutText(file: TextFile, bytes: Buffer, maxChars: number): string {
+export function* textPieces(file: TextFile, bytes: Buffer): Generator<string> {
   const decoder = file.format.encoding.decoder();
-  let head: string | undefined;
-  let chars = 0;
   for (let start = 0; start < bytes.length; start += MB) {
-    const text = decoder.write(bytes.subarray(start, start + MB)) + (start + MB >= bytes.length ? decoder.end() : "");
-    head ??= firstChars(text, maxChars);
-    chars += countChars(text);
+    yield decoder.write(bytes.subarray(start, start + MB)) + (start + MB >= bytes.length ? decoder.end() : "");
   }
-  return (head ?? "") + (chars > maxChars ? cutMarker(chars - maxChars) : "");
+}
+
+/** Those characters of a line, counted from 1, with a marker for what is left out on each side. */
+export function partOf(file: TextFile, bytes: Buffer, { from, to }: LineSpan): { text: string; isCut: boolean } {
+  let part = "";
+  let chars = 0;
+  for (const piece of textPieces(file, bytes)) {
+    const count = countChars(piece);
+    if (chars < to && chars + count >= from) {
+      const skipped = firstChars(piece, Math.max(0, from - 1 - chars));
+      part += firstChars(piece, to - chars).slice(skipped.length);
+    }
+    chars += count;
+  }
+  const before = Math.min(chars, from - 1);
+  const isCut = chars > to;
+  return { text: (before > 0 ? skipMarker(before) : "") + part + (isCut ? cutMarker(chars - to) : ""), isCut };
 }

@@ -1,68 +1,75 @@
-import { SHOWN_LINE_CHARS } from "../limits.ts";
-import { formattedBytes, type ShownLine, showLine } from "./anchor.ts";
-import type { LineSpan } from "./sorted.ts";
-import type { Line, TextFile } from "./text-file.ts";
-
-/** The bytes that an answer may still spend. Operations ask it line by line, so they never load more than is shown. */
+/** The room that an answer's content may still take. Operations ask it piece by piece, so they load little more than is shown. */
 export class Budget {
-  #left: number;
+  #spent = 0;
 
-  constructor(bytes: number) {
-    this.#left = bytes;
+  constructor(private readonly room: number) {}
+
+  /** From a `--max-bytes` value. */
+  static of(maxBytes: number): Budget {
+    return new Budget(maxBytes === 0 ? Number.POSITIVE_INFINITY : maxBytes);
   }
 
-  /** From a `--max-bytes` value, less what the answer's own words will need. */
-  static of(maxBytes: number, reserved = 0): Budget {
-    return new Budget(maxBytes === 0 ? Number.POSITIVE_INFINITY : maxBytes - reserved);
+  get spent(): number {
+    return this.#spent;
   }
 
   get left(): number {
-    return this.#left;
-  }
-
-  /** How many characters of one line are shown. */
-  get lineChars(): number {
-    return this.#left === Number.POSITIVE_INFINITY ? this.#left : SHOWN_LINE_CHARS;
+    return this.room - this.#spent;
   }
 
   /** Spends `bytes` if they are there. */
   spend(bytes: number): boolean {
-    if (bytes > this.#left) return false;
-    this.#left -= bytes;
+    if (bytes > this.left) return false;
+    this.#spent += bytes;
     return true;
   }
 
-  /** Spends one line of output, and the words that will go around it, if they fit. */
-  spendLine(text: string, around = 0): boolean {
-    return this.spend(Buffer.byteLength(text) + 1 + around);
+  spendText(text: string): boolean {
+    return this.spend(Buffer.byteLength(text));
   }
 
-  spendShown(shown: ShownLine): boolean {
-    return this.spend(formattedBytes(shown) + 1);
-  }
-
-  /** Sets aside bytes that will be printed whether or not they fit. */
-  reserve(bytes: number): void {
-    this.#left -= bytes;
-  }
-
-  reserveNotes(notes: readonly string[]): void {
-    for (const note of notes) this.reserve(Buffer.byteLength(`\nNote: ${note}\n`));
-  }
-
-  show(file: TextFile, line: Line): ShownLine | undefined {
-    const shown = showLine(file, line, this.lineChars);
-    return this.spendShown(shown) ? shown : undefined;
-  }
-
-  /** Shows a span's lines from its start, as far as they fit. */
-  showSpan(file: TextFile, { from, to }: LineSpan): { lines: ShownLine[]; complete: boolean } {
-    const lines: ShownLine[] = [];
-    for (const line of file.lines(from, to)) {
-      const shown = this.show(file, line);
-      if (!shown) return { lines, complete: false };
-      lines.push(shown);
+  /** The first items, as far as the room goes. */
+  take<Item>(items: Iterable<Item>, bytesOf: (item: Item) => number): { taken: Item[]; complete: boolean } {
+    const taken: Item[] = [];
+    for (const item of items) {
+      if (!this.spend(bytesOf(item))) return { taken, complete: false };
+      taken.push(item);
     }
-    return { lines, complete: true };
+    return { taken, complete: true };
+  }
+}
+
+/** A cut answer that fills this share of the budget is not worth another round. */
+const FULL_ENOUGH = 0.98;
+const AIM = 0.99;
+/** After this many rounds, any answer that fits will do. */
+const CAREFUL_ROUNDS = 8;
+
+/**
+ * Builds an answer whose real text, as `sizeOf` measures it, is within `maxBytes`; or else the one with no content.
+ * `build` may run several times. It must charge no more for a piece than the piece takes in the text, so that an
+ * answer that fits is whole in the first round.
+ */
+export function fitted<Built>(
+  maxBytes: number,
+  build: (budget: Budget) => Built,
+  sizeOf: (built: Built) => number,
+): Built {
+  if (maxBytes === 0) return build(Budget.of(0));
+  let under: { room: number; size: number; built?: Built } = { room: -1, size: 0 };
+  let over: { room: number; size: number } | undefined;
+  for (let room = maxBytes, round = 1; ; round++) {
+    const budget = new Budget(room);
+    const built = build(budget);
+    const size = sizeOf(built);
+    if (size > maxBytes) over = { room: budget.spent, size };
+    else if (!over || size >= maxBytes * FULL_ENOUGH) return built;
+    else under = { room, size, built };
+
+    if (over.room - under.room <= 1) return under.built ?? built;
+    if (round >= CAREFUL_ROUNDS && under.built !== undefined) return under.built;
+    // Text grows about evenly with content. Where that guess keeps missing, halving ends the search.
+    const share = round <= CAREFUL_ROUNDS / 2 ? (maxBytes * AIM - under.size) / (over.size - under.size) : 0.5;
+    room = under.room + Math.max(1, Math.floor((over.room - under.room) * share));
   }
 }

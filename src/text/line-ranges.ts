@@ -1,23 +1,38 @@
 import { UsageError } from "../errors.ts";
 import { type LineSpan, mergeSpans } from "./sorted.ts";
+import { quoted } from "./wording.ts";
 
 const RANGE = /^(\d{1,15})(-(\d{1,15})?)?$/;
 
+function rangeOf(text: string): LineSpan | undefined {
+  const [, start, dash, end] = RANGE.exec(text.trim()) ?? [];
+  const from = Number(start);
+  const to = dash ? Number(end ?? Number.POSITIVE_INFINITY) : from;
+  return from >= 1 && to >= from ? { from, to } : undefined;
+}
+
+/** Reads a `--columns` value. An open range ends at infinity. */
+export function parseColumns(text: string): LineSpan {
+  const range = rangeOf(text);
+  if (range) return range;
+  throw new UsageError(
+    `${quoted(text)} is not a range of characters. --columns takes one A-B, A- or A, counted from 1 with A before B.`,
+  );
+}
+
 /** Reads a `--lines` value. An open range ends at infinity. */
 export function parseRanges(text: string): LineSpan[] {
-  const [, first, second] = /^\s*(\d+)\s*,\s*(\d+)\s*$/.exec(text) ?? [];
+  const [, first, second] = /^\s*(\d{1,15})\s*,\s*(\d{1,15})\s*$/.exec(text) ?? [];
   if (first && second) {
     throw new UsageError(
       `A range of lines is written A-B: --lines ${first}-${second}. For just those two lines, write ${first}-${first},${second}.`,
     );
   }
   const ranges = text.split(",").map((part) => {
-    const [, start, dash, end] = RANGE.exec(part.trim()) ?? [];
-    const from = Number(start);
-    const to = dash ? Number(end ?? Number.POSITIVE_INFINITY) : from;
-    if (from >= 1 && to >= from) return { from, to };
+    const range = rangeOf(part);
+    if (range) return range;
     throw new UsageError(
-      `'${part.slice(0, 80)}' is not a range of lines. --lines takes A-B, A- or A, counted from 1 with A before B, or several with commas.`,
+      `${quoted(part)} is not a range of lines. --lines takes A-B, A- or A, counted from 1 with A before B, or several with commas.`,
     );
   });
   return mergeSpans(ranges);

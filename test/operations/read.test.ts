@@ -45,7 +45,7 @@ test("a cut tail keeps its end", () => {
 test("a long line is cut between characters, and its hash covers all of it", () => {
   const project = new Scratch({ a: `${"😀".repeat(2003)}\n` });
   const [cut, whole] = [project.ok("read", "a"), project.ok("read", "a", "--max-bytes", "0")];
-  expect(cut).toBe(`${whole.slice(0, 6)}${"😀".repeat(2000)}… [+3 chars]\n`);
+  expect(cut).toStartWith(`${whole.slice(0, 6)}${"😀".repeat(2000)}… [+3 chars]\n\nNote: line 1 is cut`);
   expect(whole.slice(6)).toBe(project.text("a"));
   expect(project.ok("read", "a", "--max-bytes", "200")).toContain("raise --max-bytes");
 });

@@ -3,14 +3,13 @@ import { Budget } from "../../text/budget.ts";
 import { spansOf } from "../../text/line-ranges.ts";
 import type { LineSpan } from "../../text/sorted.ts";
 import { listed } from "../../text/wording.ts";
+import { entriesOfBatch } from "../log.ts";
 import { isText, type Session } from "../session.ts";
 import type { ChangedFile, ChangeResult } from "../types.ts";
 import { changing, type Outcome, type Plan } from "./plan.ts";
 import { canBeUndone } from "./record.ts";
-import { regionsOf } from "./regions.ts";
+import { Regions } from "./regions.ts";
 
-/** The most that a file's own lines in an answer take beside its names. */
-const FILE_BYTES = 130;
 const DRIFT_NOTE =
   "someone else has shifted lines since your read. Your earlier anchors still work as they were shown.";
 
@@ -21,25 +20,42 @@ export function answerOf(
   outcomes: readonly Outcome[],
 ): { result: ChangeResult; shown: Map<Outcome, LineSpan[]> } {
   const notes = notesOn(changing(outcomes), plan);
-  const budget = Budget.of(session.maxBytes, DRIFT_NOTE.length);
-  budget.reserveNotes(notes);
-  for (const { path, from } of outcomes) budget.reserve(Buffer.byteLength(path.name + from?.path.name) + FILE_BYTES);
+  // An undo's text starts with what it takes back, so that is measured too.
+  const undone = plan.undoes === undefined ? undefined : entriesOfBatch(session, plan.undoes);
+  const parts = outcomes.map((outcome) => ({
+    from: outcome.from,
+    file: changedFile(outcome),
+    changed: outcome.after && outcome.showsLines ? new Regions(session, outcome, outcome.after) : undefined,
+  }));
+  const [, ...laterNames] = changing(outcomes).map(({ path }) => path.name);
 
-  const shown = new Map<Outcome, LineSpan[]>();
-  let hintsLeftOut = false;
-  const files = outcomes.map((outcome): ChangedFile => {
-    const { from, after, showsLines } = outcome;
-    if (!after || !showsLines) return changedFile(outcome);
-    const { regions, leftOut } = regionsOf(after, outcome, budget, session.showRemoved ? from?.text : undefined);
-    shown.set(outcome, spansOf(regions.flatMap(({ lines }) => lines)));
-    if (regions.some(({ shift }) => shift) && isText(from) && session.ledgerOf(from).current.drifted) {
-      for (const region of regions) region.shift = null;
-      hintsLeftOut = true;
-    }
-    return { ...changedFile(outcome), regions, regionsLeftOut: leftOut };
+  const result = session.fit((budget): ChangeResult => {
+    // Which files changed matters more than how, so names come before any lines.
+    const named = budget.take(laterNames, (name) => Buffer.byteLength(name));
+    const forLines = named.complete ? budget : new Budget(0);
+    let hintsLeftOut = false;
+    const files = parts.map(({ from, file, changed }): ChangedFile => {
+      if (!changed) return file;
+      const { regions, leftOut } = changed.within(forLines);
+      if (regions.some(({ shift }) => shift) && isText(from) && session.ledgerOf(from).current.drifted) {
+        for (const region of regions) region.shift = null;
+        hintsLeftOut = true;
+      }
+      return { ...file, regions, regionsLeftOut: leftOut };
+    });
+    return {
+      files,
+      filesLeftOut: laterNames.length - named.taken.length,
+      diff: null,
+      notes: hintsLeftOut ? [DRIFT_NOTE, ...notes] : notes,
+      ...(undone && { undone }),
+    };
   });
-  if (hintsLeftOut) notes.unshift(DRIFT_NOTE);
-  return { result: { files, diff: null, notes }, shown };
+  const shown = new Map<Outcome, LineSpan[]>();
+  for (const [index, { regions }] of result.files.entries()) {
+    if (parts[index]?.changed) shown.set(outcomes[index] as Outcome, spansOf(regions.flatMap(({ lines }) => lines)));
+  }
+  return { result, shown };
 }
 
 export async function dryRunAnswerOf(
@@ -49,9 +65,15 @@ export async function dryRunAnswerOf(
 ): Promise<ChangeResult> {
   const { diffOf } = await import("./diff.ts");
   const notes = notesOn(changing(outcomes), plan);
-  const budget = Budget.of(session.maxBytes, FILE_BYTES);
-  budget.reserveNotes(notes);
-  return { files: outcomes.map(changedFile), diff: diffOf(session.project, changing(outcomes), budget), notes };
+  const files = outcomes.map(changedFile);
+  // Comparing is slow, so it is done once, and the rounds of fitting only drop lines.
+  const gathered = diffOf(session.project, changing(outcomes), Budget.of(session.maxBytes));
+  const lines = gathered?.text.match(/[^\n]*\n/g) ?? [];
+  return session.fit((budget): ChangeResult => {
+    const { taken, complete } = budget.take(lines, (line) => Buffer.byteLength(line));
+    const diff = gathered && { text: taken.join(""), complete: complete && gathered.complete };
+    return { files, filesLeftOut: 0, diff, notes };
+  });
 }
 
 function changedFile({ path, action, from, edits, after, lineCount, content }: Outcome): ChangedFile {

@@ -1,16 +1,15 @@
 import type { Budget } from "../../text/budget.ts";
-import { type Hunk, shiftAfter } from "../../text/hunks.ts";
+import { type Hunk, lineBefore, shiftAfter } from "../../text/hunks.ts";
+import { type Columns, changedColumns, LineView } from "../../text/line-view.ts";
 import type { LineSpan } from "../../text/sorted.ts";
-import type { TextFile } from "../../text/text-file.ts";
+import type { Line, TextFile } from "../../text/text-file.ts";
+import type { Session } from "../session.ts";
 import type { Region } from "../types.ts";
 import type { Outcome } from "./plan.ts";
 
 const MERGE_DISTANCE = 10;
 const LONG_REGION_LINES = 60;
 const END_LINES = 10;
-/** The words around a region's lines. */
-const HINT_BYTES = 200;
-const GAP_BYTES = 60;
 
 interface Stretch extends LineSpan {
   hunks: Hunk[];
@@ -45,42 +44,59 @@ function shownParts({ from, to }: LineSpan): LineSpan[] {
   ];
 }
 
-function changesIn(before: TextFile, hunks: readonly Hunk[], budget: Budget): Region["changes"] {
-  return hunks.map(({ oldLine, removed, newLine, added }) => {
-    const { lines } = budget.showSpan(before, { from: oldLine, to: oldLine + Math.min(removed, 2 * END_LINES) - 1 });
-    return { line: newLine, added, removed: lines.map(({ text }) => text), moreRemoved: removed - lines.length };
-  });
+/** The changed parts of one file, with fresh anchors. */
+export class Regions {
+  readonly #stretches: Stretch[];
+  readonly #after: LineView;
+  /** Set where the regions also say what was removed. */
+  readonly #before: LineView | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly outcome: Outcome,
+    after: TextFile,
+  ) {
+    const before = outcome.from?.text;
+    this.#stretches = stretchesOf(outcome.hunks, outcome.lineCount);
+    this.#after = new LineView(after, session.columns, (line) => this.#changedColumns(line));
+    this.#before = before && session.showRemoved ? new LineView(before, session.columns) : undefined;
+  }
+
+  /** As far as the budget goes. One that is cut counts as left out. */
+  within(budget: Budget): { regions: Region[]; leftOut: number } {
+    const regions: Region[] = [];
+    for (const [index, stretch] of this.#stretches.entries()) {
+      const parts = shownParts(stretch);
+      const { taken: lines, complete } = budget.take(
+        parts.values().flatMap((part) => this.#after.span(part)),
+        this.session.ruler.line,
+      );
+      if (!complete) {
+        if (lines.length > 0) regions.push({ lines, shift: null });
+        return { regions, leftOut: this.#stretches.length - index };
+      }
+      const isShown = ({ newLine, added }: Hunk): boolean =>
+        parts.some(({ from, to }) => newLine + added >= from && newLine <= to + 1);
+      const changes = this.#before && changesIn(this.#before, stretch.hunks.filter(isShown), budget);
+      regions.push({ lines, shift: shiftBelow(stretch, this.outcome.lineCount), ...(changes && { changes }) });
+    }
+    return { regions, leftOut: 0 };
+  }
+
+  /** A long line is shown where it differs from the one whose place it took. */
+  #changedColumns(line: Line): Columns | undefined {
+    const before = this.outcome.from?.text;
+    const hunk = lineBefore(this.outcome.hunks, line.number);
+    if (!before || typeof hunk === "number" || hunk.removed === 0) return undefined;
+    const old = before.line(hunk.oldLine + Math.min(line.number - hunk.newLine, hunk.removed - 1));
+    return old && changedColumns(this.#after.file, line, before.bytesOf(old), this.session.columns.to);
+  }
 }
 
-/**
- * The changed parts of a file with fresh anchors, as far as the budget goes. One that is cut counts as left out.
- * With `before`, they also say what was removed.
- */
-export function regionsOf(
-  after: TextFile,
-  { hunks, lineCount }: Outcome,
-  budget: Budget,
-  before?: TextFile,
-): { regions: Region[]; leftOut: number } {
-  const stretches = stretchesOf(hunks, lineCount);
-  const regions: Region[] = [];
-  for (const [index, stretch] of stretches.entries()) {
-    const leftOut = stretches.length - index;
-    const shift = shiftBelow(stretch, lineCount);
-    const parts = shownParts(stretch);
-    if (!budget.spend(1 + (shift ? HINT_BYTES : 0) + (parts.length - 1) * GAP_BYTES)) return { regions, leftOut };
-    const lines: Region["lines"] = [];
-    for (const part of parts) {
-      const shown = budget.showSpan(after, part);
-      lines.push(...shown.lines);
-      if (!shown.complete)
-        return { regions: lines.length > 0 ? [...regions, { lines, shift: null }] : regions, leftOut };
-    }
-    const isShown = ({ newLine, added }: Hunk): boolean =>
-      parts.some(({ from, to }) => newLine + added >= from && newLine <= to + 1);
-    regions.push(
-      before ? { lines, shift, changes: changesIn(before, stretch.hunks.filter(isShown), budget) } : { lines, shift },
-    );
-  }
-  return { regions, leftOut: 0 };
+function changesIn(before: LineView, hunks: readonly Hunk[], budget: Budget): Region["changes"] {
+  return hunks.map(({ oldLine, removed, newLine, added }) => {
+    const lines = before.span({ from: oldLine, to: oldLine + Math.min(removed, 2 * END_LINES) - 1 });
+    const { taken } = budget.take(lines, ({ text }) => Buffer.byteLength(text));
+    return { line: newLine, added, removed: taken.map(({ text }) => text), moreRemoved: removed - taken.length };
+  });
 }
