@@ -57,15 +57,16 @@ export async function* stdinPieces(wanted: Wanted): AsyncGenerator<Uint8Array> {
 
 /** Stops reading as soon as the input passes `maxBytes`. */
 export async function stdinBytes(wanted: Wanted, maxBytes: number): Promise<Buffer> {
-  const pieces: Buffer[] = [];
+  // Pages that are never written cost nothing, and joining pieces would hold the input twice.
+  const room = Buffer.allocUnsafeSlow(maxBytes);
   let size = 0;
   for await (const piece of stdinPieces(wanted)) {
-    size += piece.length;
-    if (size > maxBytes)
+    if (size + piece.length > maxBytes)
       throw new TooLargeError(`The ${wanted.what} is over ${maxBytes / MB} MB. Send it in parts, or use write.`);
-    pieces.push(Buffer.from(piece));
+    room.set(piece, size);
+    size += piece.length;
   }
-  return Buffer.concat(pieces);
+  return room.subarray(0, size);
 }
 
 export async function stdinText(wanted: Wanted, maxBytes: number): Promise<string> {

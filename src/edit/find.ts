@@ -3,10 +3,9 @@ import { activity } from "../activity.ts";
 import { EncodingError } from "../errors.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { CR, indexOfUnit, LF, unitAt } from "../text/format.ts";
-import { NO_BYTES, piecesOf, STREAM_BYTES } from "../text/source.ts";
-import { type Splice, SplicedSource } from "../text/splice.ts";
+import { NO_BYTES, STREAM_BYTES } from "../text/source.ts";
 import type { TextFile } from "../text/text-file.ts";
-import type { Piece } from "./pieces.ts";
+import { quoted } from "../text/wording.ts";
 
 export interface Match {
   offset: number;
@@ -17,6 +16,8 @@ export interface FindOptions {
   word: boolean;
   /** Whether a match may start inside the one before it. */
   overlapping: boolean;
+  /** Offsets in order, such that every match holds one of them. The rest of the file is then not read. */
+  near?: readonly number[];
   windowBytes?: number;
 }
 
@@ -27,7 +28,6 @@ const WORD_END = /[\p{L}\p{N}\p{M}_\ufffd]$/u;
 /** In every supported legacy encoding, a byte below this is a character by itself. */
 const LOWEST_TRAIL_BYTE = 0x30;
 const LONGEST_CHARACTER = 4;
-const STREAMED_MATCHES = 4096;
 
 /** Streams the places where literal text occurs. A line break in it matches any of the file's. */
 export function* findMatches(file: TextFile, text: string, options: FindOptions): Generator<Match> {
@@ -35,15 +35,15 @@ export function* findMatches(file: TextFile, text: string, options: FindOptions)
   const segments = text.split(LINE_BREAK).map((segment) => file.encode(segment));
   const longest = segments.reduce((sum, segment) => sum + segment.length + 2 * unit, 0);
   const step = Math.max((options.windowBytes ?? STREAM_BYTES) * unit, longest);
-  const buffer = Buffer.allocUnsafeSlow(Math.min(step + longest, file.size));
+  const buffer = Buffer.allocUnsafe(Math.min((options.near ? longest + unit : step) + longest, file.size));
   const [wordAtStart, wordAtEnd] = [WORD_START, WORD_END].map((edge) => options.word && edge.test(text));
   let notBefore = 0;
 
-  for (let start = file.format.markLength; start < file.size; start += step) {
+  for (const { start, limit } of options.near ? windowsNear(file, options.near, longest) : windowsOf(file, step)) {
     const window = buffer.subarray(0, Math.min(buffer.length, file.size - start));
     file.source.read(window, start);
-    activity.observer?.advance(window.length);
-    for (const at of candidates(file, window, segments, step)) {
+    if (!options.near) activity.observer?.advance(window.length);
+    for (const at of candidates(file, window, segments, limit)) {
       const offset = start + at;
       const end = offset < notBefore ? -1 : matchEnd(file, window, at, segments);
       if (end === -1) continue;
@@ -55,6 +55,27 @@ export function* findMatches(file: TextFile, text: string, options: FindOptions)
       if (!options.overlapping) notBefore = start + end;
       yield { offset, length: end - at };
     }
+  }
+}
+
+/** The matches of a window start in its first `limit` bytes. */
+interface Window {
+  start: number;
+  limit: number;
+}
+
+function* windowsOf(file: TextFile, step: number): Generator<Window> {
+  for (let start = file.format.markLength; start < file.size; start += step) yield { start, limit: step };
+}
+
+function* windowsNear(file: TextFile, offsets: readonly number[], longest: number): Generator<Window> {
+  const { encoding, markLength } = file.format;
+  let covered = markLength;
+  for (const offset of offsets) {
+    const end = offset - (offset % encoding.unit) + encoding.unit;
+    const start = Math.max(covered, end - encoding.unit - longest);
+    if (start < end) yield { start, limit: end - start };
+    covered = Math.max(covered, end);
   }
 }
 
@@ -143,62 +164,7 @@ function splitsCharacter(file: TextFile, offset: number, firstByte: number): boo
   const number = file.lineAt(offset);
   if (isUtf8(file.bytes(Math.max(file.startOf(number), offset - STREAM_BYTES), offset))) return false;
   throw new EncodingError(
-    `'${file.name}' is not valid UTF-8, and the match in line ${number} may be the second half of a character. ` +
+    `${quoted(file.name)} is not valid UTF-8, and the match in line ${number} may be the second half of a character. ` +
       "Name the encoding with --encoding (such as windows-1252, shift_jis or gbk).",
   );
-}
-
-/** The bytes that replace a match. Their line breaks take the endings of the lines that the match is in. */
-function replacer(file: TextFile, replacement: string): (match: Match) => Buffer {
-  const segments = replacement.split(LINE_BREAK).map((segment) => file.encode(segment));
-  return ({ offset, length }) => {
-    if (segments.length === 1) return segments[0] as Buffer;
-    const [firstLine, lastLine] = [file.lineAt(offset), file.lineAt(offset + length - 1)];
-    return Buffer.concat(
-      segments.flatMap((segment, index) =>
-        index === 0 ? [segment] : [file.endingNear(Math.min(firstLine + index - 1, lastLine)), segment],
-      ),
-    );
-  };
-}
-
-export function replacementPieces(
-  file: TextFile,
-  matches: readonly Match[],
-  replacement: string,
-  edit: number,
-): Piece[] {
-  if (matches.length === 0) return [];
-  const bytesFor = replacer(file, replacement);
-  return matches.map((match) => ({ offset: match.offset, length: match.length, insert: bytesFor(match), edit }));
-}
-
-/** Streams the text from the first match to the last into `sink`, with the matches replaced, and says where it stood. */
-export function replacedStretch(
-  file: TextFile,
-  matches: Iterable<Match>,
-  replacement: string,
-  sink: (bytes: Uint8Array) => void,
-): Match {
-  const bytesFor = replacer(file, replacement);
-  let batch: Splice[] = [];
-  let start: number | undefined;
-  let position = 0;
-  const flush = (): void => {
-    const last = batch.at(-1);
-    if (!last) return;
-    const content = new SplicedSource(file.source, batch);
-    const end = last.offset + last.length;
-    for (const piece of piecesOf({ source: content, start: position, end: end + content.size - file.size }))
-      sink(piece);
-    position = end;
-    batch = [];
-  };
-  for (const match of matches) {
-    if (start === undefined) [start, position] = [match.offset, match.offset];
-    if (batch.push({ offset: match.offset, length: match.length, insert: bytesFor(match) }) === STREAMED_MATCHES)
-      flush();
-  }
-  flush();
-  return { offset: start ?? 0, length: position - (start ?? 0) };
 }

@@ -1,17 +1,36 @@
 import { KB } from "../limits.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { counted } from "../text/wording.ts";
+import { textsOf } from "./passages.ts";
 import type { LineChange } from "./pieces.ts";
 
 function leadingSpace(text: string): string {
   return /^[ \t]*/.exec(text)?.[0] ?? "";
 }
 
+function indentationAt(file: TextFile, number: number): { indentation: string; isBlank: boolean } {
+  const [text = ""] = file.hasLine(number) ? textsOf(file, number, 1, 4 * KB) : [];
+  return { indentation: leadingSpace(text), isBlank: text.trim() === "" };
+}
+
+function leavesIndentationOut({ lines }: LineChange): boolean {
+  return /^\S/.test(lines[0] ?? "");
+}
+
 /** The indentation that the change's first line leaves out, or "" if it brings its own or needs none. */
-export function missingIndentation(file: TextFile, { from, lines }: LineChange): string {
-  const line = /^\S/.test(lines[0] ?? "") ? file.line(from) : undefined;
-  if (!line) return "";
-  return leadingSpace(file.format.encoding.decode(file.bytes(line.start, Math.min(line.end, line.start + 4 * KB))));
+export function missingIndentation(file: TextFile, change: LineChange): string {
+  return leavesIndentationOut(change) ? indentationAt(file, change.from).indentation : "";
+}
+
+/** For an insertion after a line, which takes the indentation of the next one. */
+export function noteOnLeavingBlock(file: TextFile, change: LineChange): string | undefined {
+  const { indentation, isBlank } = indentationAt(file, change.from - 1);
+  if (isBlank || !leavesIndentationOut(change) || missingIndentation(file, change).length >= indentation.length)
+    return undefined;
+  return (
+    `line ${change.from} is indented less than the line that it follows (${describe(indentation)}), so it is outside that block. ` +
+    "If it belongs inside, replace it with its indentation."
+  );
 }
 
 function describe(indentation: string): string {

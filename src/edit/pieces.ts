@@ -1,7 +1,9 @@
 import { OverlapError } from "../errors.ts";
 import { CR, LF, unitAt } from "../text/format.ts";
+import { NO_BYTES } from "../text/source.ts";
 import type { Splice } from "../text/splice.ts";
 import type { TextFile } from "../text/text-file.ts";
+import { quoted } from "../text/wording.ts";
 
 /** A splice that has not yet been checked against its neighbours. */
 export interface Piece extends Splice {
@@ -23,18 +25,33 @@ export interface LineChange {
   endings?: readonly string[];
 }
 
+const LINES_AT_ONCE = 1024;
+
+/** No encoding takes more than four bytes for a code unit, and no ending has more than two. */
+function mostBytes(lines: readonly string[]): number {
+  return lines.reduce((sum, { length }) => sum + 4 * (length + 2), 0);
+}
+
 export function linePiece(file: TextFile, { from, removed, lines, beside, endings }: LineChange, edit: number): Piece {
   const { encoding } = file.format;
   const endingNear = (line: number): string => encoding.decode(file.endingNear(line));
   const offset = file.startOf(from);
   let ending = removed > 0 ? "" : endingNear(beside);
-  const terminated = lines.map((line, index) => {
-    ending = endings?.[index] ?? (index < removed ? endingNear(from + index) : ending);
-    return line + ending;
-  });
+  // Pages that are never written cost nothing, and a copy of huge content would.
+  const room = lines.length > LINES_AT_ONCE ? Buffer.allocUnsafeSlow(mostBytes(lines)) : undefined;
+  let insert: Buffer = NO_BYTES;
+  for (let first = 0; first < lines.length; first += LINES_AT_ONCE) {
+    let text = "";
+    for (let index = first; index < Math.min(lines.length, first + LINES_AT_ONCE); index++) {
+      ending = endings?.[index] ?? (index < removed ? endingNear(from + index) : ending);
+      text += lines[index] + ending;
+    }
+    const bytes = file.encode(text);
+    insert = room ? room.subarray(0, insert.length + bytes.copy(room, insert.length)) : bytes;
+  }
   const length = file.startOf(from + removed) - offset;
   const lastEndingBytes = lines.length > 0 ? ending.length * encoding.unit : 0;
-  return { offset, length, insert: file.encode(terminated.join("")), edit, lastEndingBytes };
+  return { offset, length, insert, edit, lastEndingBytes };
 }
 
 /**
@@ -51,7 +68,7 @@ export function assemble(file: TextFile, pieces: Piece[], finalNewline: boolean 
     const edits = [previous.edit, piece.edit].sort((a, b) => a - b);
     const line = file.lineAt(piece.offset);
     throw new OverlapError(
-      `Edits ${edits.join(" and ")} are overlapping at line ${line} of '${file.name}'. Join them into one edit.`,
+      `Edits ${edits.join(" and ")} are overlapping at line ${line} of ${quoted(file.name)}. Join them into one edit.`,
       { path: file.name, line, edits },
     );
   }

@@ -1,6 +1,7 @@
 import { TooLargeError, UsageError } from "../errors.ts";
 import { MAX_BATCH_BYTES, MAX_BATCH_EDITS, MB } from "../limits.ts";
 import { closest } from "../text/closest.ts";
+import { quoted } from "../text/wording.ts";
 import { parseTarget, type Target } from "./target.ts";
 
 export type Action = "replace" | "insert" | "insert-after" | "delete";
@@ -8,7 +9,7 @@ export type Action = "replace" | "insert" | "insert-after" | "delete";
 export interface LineEdit {
   action: Action;
   target: Target;
-  lines: string[];
+  lines: readonly string[];
 }
 
 export interface TextEdit {
@@ -42,12 +43,12 @@ export function actionNamed(name: string): Action {
   if (action) return action;
   const near = closest(name, ACTIONS.keys());
   const remedy = near ? `Did you mean ${near}?` : "Use replace, insert, insert-after or delete.";
-  throw new UsageError(`Unknown action '${name.slice(0, 80)}'. ${remedy}`);
+  throw new UsageError(`Unknown action ${quoted(name)}. ${remedy}`);
 }
 
 /** One final line break is dropped, so an empty string is one empty line. */
 export function splitContent(content: string): string[] {
-  const lines = content.split(/\r?\n/);
+  const lines = content.split(content.includes("\r") ? /\r?\n/ : "\n");
   if (lines.length > 1 && lines.at(-1) === "") lines.pop();
   return lines;
 }
@@ -70,7 +71,12 @@ export function lineEdit(
   if (!inserts && (target.start.line === 0 || target.end.line === 0)) {
     throw new UsageError("Line 0 is the top of the file, where you can only insert. Lines count from 1.");
   }
-  return { action, target, lines: action === "delete" ? [] : [content ?? []].flat().flatMap(splitContent) };
+  return { action, target, lines: action === "delete" ? [] : linesOf(content ?? []) };
+}
+
+function linesOf(content: string | readonly string[]): readonly string[] {
+  if (typeof content === "string") return splitContent(content);
+  return content.some((line) => line.includes("\n")) ? content.flatMap(splitContent) : content;
 }
 
 export function textEdit(find: string, replace: string | undefined, all = false, word = false): TextEdit {
@@ -107,7 +113,9 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new UsageError(`The batch is not valid JSON (${(error as Error).message}). It looks like ${BATCH_EXAMPLE}`);
+    throw new UsageError(
+      `The batch is not valid JSON (${(error as Error).message.slice(0, 200)}). It looks like ${BATCH_EXAMPLE}`,
+    );
   }
 }
 
@@ -121,12 +129,8 @@ function parseEntry(entry: unknown): { path: string | undefined; edit: Edit } {
   const fields = new Map(Object.entries(entry).filter((pair) => !isUnused(pair)));
   const keys = fields.has("find") ? TEXT_KEYS : LINE_KEYS;
   for (const key of fields.keys()) {
-    if (keys.includes(key)) continue;
-    const near = closest(key, keys);
-    const remedy = near
-      ? `Did you mean "${near}"?`
-      : "An edit has action, line and content, or find and replace, and may have a path.";
-    throw new UsageError(`unknown key "${key}". ${remedy}`);
+    if (!keys.includes(key))
+      throw new UsageError(`unknown key "${quoted(key).slice(1, -1)}". ${remedyForKey(key, keys)}`);
   }
   const field = <T>(key: string, kind: string, isKind: (value: unknown) => value is T): T | undefined => {
     const value: unknown = fields.get(key);
@@ -150,6 +154,16 @@ function parseEntry(entry: unknown): { path: string | undefined; edit: Edit } {
     path: text("path"),
     edit: lineEdit(action, line, field("content", "a string or an array of strings", isContent)),
   };
+}
+
+function remedyForKey(key: string, keys: readonly string[]): string {
+  if (LINE_KEYS.includes(key)) {
+    return 'An edit with "find" takes only replace, all, word and path. Leave this key out, or leave out "find".';
+  }
+  if (TEXT_KEYS.includes(key)) return 'It goes only with "find". Leave it out, or give the text to find.';
+  const near = closest(key, keys);
+  if (near) return `Did you mean "${near}"?`;
+  return "An edit has action, line and content, or find and replace, and may have a path.";
 }
 
 function isString(value: unknown): value is string {

@@ -4,6 +4,7 @@ import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { isAllUtf8 } from "../text/format.ts";
 import { type ByteSource, memorySource, piecesOf } from "../text/source.ts";
 import { TextFile } from "../text/text-file.ts";
+import { quoted } from "../text/wording.ts";
 
 const SAMPLED_LINES = 10_000;
 
@@ -24,7 +25,7 @@ export function* restyle(content: ByteSource, file: TextFile): Generator<Uint8Ar
   const isText = isAllUtf8(content);
   if (!isText && encoding.unit === 2) {
     throw new EncodingError(
-      `The content is not UTF-8, so it cannot be converted for '${file.name}'. Add --raw to write its bytes.`,
+      `The content is not UTF-8, so it cannot be converted for ${quoted(file.name)}. Add --raw to write its bytes.`,
     );
   }
   // Bytes in no known encoding, such as those of `read --plain`, pass through as they are.

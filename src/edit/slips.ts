@@ -2,9 +2,10 @@ import { PastedOutputError } from "../errors.ts";
 import { SHOWN_LINE_CHARS } from "../limits.ts";
 import { type Anchor, cutMarker, formatAnchor, showLine } from "../text/anchor.ts";
 import type { TextFile } from "../text/text-file.ts";
+import { quoted } from "../text/wording.ts";
 import type { LineChange } from "./pieces.ts";
 
-const ANCHOR_PREFIX = /^([1-9]\d{0,14}):([0-9a-f]{3})\|/;
+const ANCHOR_PREFIX = /^[ \t]*([1-9]\d{0,14}):([0-9a-f]{3})\|/;
 const ANCHOR_WORD = /^(?:[-,] ?)?([1-9]\d{0,14}):([0-9a-f]{3})(?: |$)/;
 const CUT_MARKER = /… \[\+(\d+) chars\]|\[\+\d+ chars\] …/;
 /** So much of the text beside a marker tells whose marker it is. */
@@ -15,20 +16,21 @@ export function refusePastedOutput(
   file: TextFile,
   lines: Iterable<string>,
   isOwnAnchor: (anchor: Anchor) => boolean,
+  wasThere: (line: string) => boolean,
 ): void {
   for (const text of lines) {
     const [, line, hash] = ANCHOR_PREFIX.exec(text) ?? [];
     const anchor = line && hash ? { line: Number(line), hash } : undefined;
-    if (anchor && isOwnAnchor(anchor)) {
+    if (anchor && isOwnAnchor(anchor) && !wasThere(text)) {
       throw new PastedOutputError(
-        `A line of the content starts with '${formatAnchor(anchor)}|', an anchor of '${file.name}'. ` +
+        `A line of the content starts with '${formatAnchor(anchor)}|', an anchor of ${quoted(file.name)}. ` +
           "Send the text without anchors, or add --force to write it as it is.",
       );
     }
-    const cutLine = lineOfCutMarker(file, text);
+    const cutLine = text.includes(" chars]") && !wasThere(text) ? lineOfCutMarker(file, text) : undefined;
     if (cutLine !== undefined) {
       throw new PastedOutputError(
-        `The content holds the marker of line ${cutLine} of '${file.name}', which was shown cut, so the rest of that line would be lost. ` +
+        `The content holds the marker of line ${cutLine} of ${quoted(file.name)}, which was shown cut, so the rest of that line would be lost. ` +
           "Change a part of it with --find, read it whole with --max-bytes 0, or add --force.",
       );
     }
@@ -40,13 +42,13 @@ export function refuseSplitRange(file: TextFile, content: string, isOwnAnchor: (
   const [, line, hash] = ANCHOR_WORD.exec(content) ?? [];
   if (!line || !hash || !isOwnAnchor({ line: Number(line), hash })) return;
   throw new PastedOutputError(
-    `The content starts with '${line}:${hash}', an anchor of '${file.name}'. ` +
+    `The content starts with '${line}:${hash}', an anchor of ${quoted(file.name)}. ` +
       "A range is written A,B without a space. If it is content, add --force.",
   );
 }
 
 function lineOfCutMarker(file: TextFile, text: string): number | undefined {
-  const marker = text.includes(" chars]") ? CUT_MARKER.exec(text) : null;
+  const marker = CUT_MARKER.exec(text);
   if (!marker) return undefined;
   const hidden = marker[1];
   const beside = hidden

@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.ts";
+import { quoted } from "../text/wording.ts";
 
 /** An anchor, or a bare line number, which is not checked. */
 export interface Position {
@@ -21,7 +22,7 @@ export function parseTarget(text: string): Target {
   const [, startLine, startHash, endLine, endHash] = PLAIN.exec(text.trim()) ?? PASTED.exec(text.trim()) ?? [];
   if (startLine === undefined) {
     throw new UsageError(
-      `'${text.slice(0, 80)}' is not a target. Use an anchor from read (12:a3f), a range (12:a3f,15:6e4) or line numbers (12 or 12,15).`,
+      `${quoted(text)} is not a target. Use an anchor from read (12:a3f), a range (12:a3f,15:6e4) or line numbers (12 or 12,15).`,
     );
   }
   const start = position(startLine, startHash);

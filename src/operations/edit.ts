@@ -1,6 +1,5 @@
-import { keepIndentation } from "../edit/indentation.ts";
+import { keepIndentation, noteOnLeavingBlock } from "../edit/indentation.ts";
 import { assemble, linePiece } from "../edit/pieces.ts";
-import { splitContent } from "../edit/request.ts";
 import { refuseSplitRange } from "../edit/slips.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import type { Plan, PlannedChange } from "./change/plan.ts";
@@ -9,9 +8,11 @@ import { type Replaced, replaceAll } from "./edit/finds.ts";
 import { type Form, type Request, requestsOf } from "./edit/form.ts";
 import { notesOnPlaced } from "./edit/notes.ts";
 import { type Placed, placeAll } from "./edit/targets.ts";
-import { ownAnchorsOf, refusePasted } from "./pasted.ts";
+import { ownAnchorsOf } from "./pasted.ts";
 import { type OpenText, Session } from "./session.ts";
 import type { ChangeResult, EditInput, Settings } from "./types.ts";
+
+const PREVIEW_LINES = 21;
 
 type FileRequest = Request & { file: OpenText };
 
@@ -58,21 +59,22 @@ function planEdits(
 
   const placed = placeAll(session, targeted, { isBatch, isDryRun: input.dryRun ?? false });
   const replaced = replaceAll(session, sought, isBatch, spools);
-  for (const { file, edit } of input.force ? [] : requests) {
-    refusePasted(session, file, "target" in edit ? edit.lines : splitContent(edit.replace ?? ""));
-  }
   const only = form === "line" ? placed[0] : undefined;
   if (only?.edit.action === "replace" && !input.force) {
     refuseSplitRange(only.file.text, only.edit.lines[0] ?? "", ownAnchorsOf(session, only.file));
   }
   const kept = only && !input.raw ? keepIndentation(only.file.text, only.change) : undefined;
+  const leftBlock = kept && only?.edit.action === "insert-after" && noteOnLeavingBlock(only.file.text, only.change);
   if (only && kept) only.change = kept.change;
 
   const placedIn = Map.groupBy(placed, ({ file }) => file);
   const replacedIn = Map.groupBy(replaced, ({ file }) => file);
   return {
     changes: [...byFile.keys()].map((file) => changeOf(file, placedIn.get(file) ?? [], replacedIn.get(file) ?? [])),
-    notes: [...notesOnPlaced(session, placed, isBatch), ...(kept?.note ? [kept.note] : [])],
+    notes: [
+      ...notesOnPlaced(session, placed, isBatch),
+      ...[kept?.note, leftBlock].filter((note) => typeof note === "string"),
+    ],
   };
 }
 
@@ -90,6 +92,7 @@ function changeOf(file: OpenText, placed: readonly Placed[], replaced: readonly 
     kind: edits > 1 ? "MultiEdit" : "Edit",
     edits,
     showsLines: true,
-    preview: edits > 1 ? "" : (placed[0]?.edit.lines.join("\n") ?? replaced[0]?.edit.replace ?? ""),
+    preview:
+      edits > 1 ? "" : (placed[0]?.edit.lines.slice(0, PREVIEW_LINES).join("\n") ?? replaced[0]?.edit.replace ?? ""),
   };
 }

@@ -10,5 +10,5 @@ export function ownAnchorsOf(session: Session, file: OpenText): (anchor: Anchor)
 
 /** @throws PastedOutputError where new lines carry the file's own anchors. */
 export function refusePasted(session: Session, file: OpenText, lines: Iterable<string>): void {
-  refusePastedOutput(file.text, lines, ownAnchorsOf(session, file));
+  refusePastedOutput(file.text, lines, ownAnchorsOf(session, file), () => false);
 }

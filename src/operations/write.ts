@@ -1,17 +1,13 @@
 import { restyle, transcode } from "../edit/restyle.ts";
 import { UsageError } from "../errors.ts";
 import { Spool } from "../fs/spool.ts";
-import { MB } from "../limits.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { type ByteSource, memorySource, readBytes, wholeOf } from "../text/source.ts";
 import { TextFile } from "../text/text-file.ts";
 import { transact } from "./change/transaction.ts";
-import { refusePasted } from "./pasted.ts";
-import { isText, Session } from "./session.ts";
+import { Session } from "./session.ts";
 import type { ChangeResult, Settings, WriteInput } from "./types.ts";
 
-/** Output that a model pasted is never longer than this. */
-const PASTED_BYTES = 4 * MB;
 const PREVIEW_BYTES = 256;
 
 export async function write(input: WriteInput, settings: Settings): Promise<ChangeResult> {
@@ -22,17 +18,16 @@ export async function write(input: WriteInput, settings: Settings): Promise<Chan
   using received = new Spool();
   using converted = new Spool();
   const given = await sourceOf(input.content, received);
-  const start = (bytes: number): string => readBytes(given, 0, Math.min(given.size, bytes)).toString();
 
   return await transact(session, [input.path], input, (pathOf) => {
     const to = pathOf(input.path);
     const from = to.stats && session.open(to);
-    if (isText(from) && !input.force) refusePasted(session, from, start(PASTED_BYTES).split(/\r?\n/));
-
     const pieces = input.raw ? undefined : conversion(session, given, to.name, from?.text);
     for (const piece of pieces ?? []) converted.append(piece);
     const splice = { offset: 0, length: from?.source.size ?? 0, insert: wholeOf(pieces ? converted : given) };
-    const preview = start(PREVIEW_BYTES).replace(/^\ufeff/, "");
+    const preview = readBytes(given, 0, Math.min(given.size, PREVIEW_BYTES))
+      .toString()
+      .replace(/^\ufeff/, "");
     return {
       changes: [{ from, to, splices: [splice], kind: "Write", edits: 1, preview, showsLines: false }],
       notes: [],

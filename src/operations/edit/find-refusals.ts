@@ -2,7 +2,7 @@ import type { Match } from "../../edit/find.ts";
 import { findNearMiss } from "../../edit/near-miss.ts";
 import { MultipleMatchesFoundError, SearchTextNotFoundError } from "../../errors.ts";
 import { formatLines, type ShownLine } from "../../text/anchor.ts";
-import { listed } from "../../text/wording.ts";
+import { listed, quoted } from "../../text/wording.ts";
 import { Excerpts } from "../excerpts.ts";
 import type { OpenText, Session } from "../session.ts";
 
@@ -25,7 +25,7 @@ export function severalMatches(
   const { text } = file;
   const excerpts = new Excerpts(session);
   const which = count > first.length ? `; the first ${first.length}` : "";
-  excerpts.say(`${subject} has multiple occurrences in '${text.name}' (${count}${which}):`);
+  excerpts.say(`${subject} has multiple occurrences in ${quoted(text.name)} (${count}${which}):`);
   const starts = first.map(({ offset }) => text.lineAt(offset));
   const lines = excerpts.show(
     file,
@@ -44,11 +44,11 @@ export function noMatch(
   { find, word }: { find: string; word: boolean },
 ): SearchTextNotFoundError {
   const excerpts = new Excerpts(session);
-  const where = `${subject} was not found${word ? " as a whole word" : ""} in ${listed(files.map(({ text }) => `'${text.name}'`))}.`;
+  const where = `${subject} was not found${word ? " as a whole word" : ""} in ${listed(files.map(({ text }) => quoted(text.name)))}.`;
   for (const file of files) {
     const near = findNearMiss(file.text, find);
     if (!near) continue;
-    const place = files.length > 1 ? `in '${file.path.name}'` : "there";
+    const place = files.length > 1 ? `in ${quoted(file.path.name)}` : "there";
     excerpts.say(`${where} It is ${place} but for ${near.differences.join(" and ")}:`);
     const lines = excerpts.show(file, near.places);
     const message = excerpts.finish("Nothing was changed. Edit by these anchors, or copy the text exactly.");

@@ -1,5 +1,7 @@
-import { findMatches, type Match, replacedStretch, replacementPieces } from "../../edit/find.ts";
+import { findMatches, type Match } from "../../edit/find.ts";
+import { placesOfTexts } from "../../edit/find-many.ts";
 import type { Piece } from "../../edit/pieces.ts";
+import { replacedStretch, replacementPieces } from "../../edit/replacement.ts";
 import type { TextEdit } from "../../edit/request.ts";
 import { UsageError } from "../../errors.ts";
 import { Spool } from "../../fs/spool.ts";
@@ -11,6 +13,8 @@ import { noMatch, severalMatches } from "./find-refusals.ts";
 const SHOWN_MATCHES = 20;
 /** Past this many matches, a file's only edit is streamed into one splice, so that memory stays flat. */
 const MAX_HELD_MATCHES = 100_000;
+/** For fewer texts than this, a native scan for each beats one pass for all. */
+const MANY_TEXTS = 50;
 
 export interface Sought {
   file: OpenText;
@@ -34,9 +38,10 @@ export function replaceAll(
   isBatch: boolean,
   spools: DisposableStack,
 ): Replaced[] {
+  const places = placesOf(sought);
   return [...Map.groupBy(sought, ({ edit }) => edit)].flatMap(([edit, group]) => {
     const subject = isBatch ? `The text of edit ${group[0]?.number}` : "The text";
-    const found = group.map((one) => ({ ...one, ...matchesOf(one) }));
+    const found = group.map((one) => ({ ...one, ...matchesOf(one, places.get(one)) }));
     const missing = found.filter(({ count }) => count === 0).map(({ file }) => file);
     if (missing.length > (edit.all ? found.length - 1 : 0)) throw noMatch(session, missing, subject, edit);
     const repeated = edit.all ? undefined : found.find(({ count }) => count > 1);
@@ -57,11 +62,24 @@ export function replaceAll(
   });
 }
 
-function matchesOf({ file, edit, isAlone }: Sought): { matches: Match[]; count: number } {
+function placesOf(sought: readonly Sought[]): Map<Sought, number[] | undefined> {
+  const places = new Map<Sought, number[] | undefined>();
+  for (const [file, own] of Map.groupBy(sought, ({ file }) => file)) {
+    if (own.length < MANY_TEXTS) continue;
+    const found = placesOfTexts(
+      file.text,
+      own.map(({ edit }) => edit.find),
+    );
+    for (const [index, one] of own.entries()) places.set(one, found[index]);
+  }
+  return places;
+}
+
+function matchesOf({ file, edit, isAlone }: Sought, near: number[] | undefined): { matches: Match[]; count: number } {
   const mostHeld = edit.all ? (isAlone ? MAX_HELD_MATCHES : Number.POSITIVE_INFINITY) : SHOWN_MATCHES;
   const matches: Match[] = [];
   let count = 0;
-  for (const match of findMatches(file.text, edit.find, { word: edit.word, overlapping: !edit.all })) {
+  for (const match of findMatches(file.text, edit.find, { word: edit.word, overlapping: !edit.all, near })) {
     if (++count <= mostHeld) matches.push(match);
   }
   return { matches, count };
