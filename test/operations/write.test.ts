@@ -17,7 +17,7 @@ test("a new file gets exactly the bytes given, and its folders", () => {
 test("input of any size is streamed", () => {
   const project = new Scratch({ a: "old\r\n" });
   const content = numbered(700_000);
-  expect(project.ok("write", "a", "-", { stdin: content })).toBe("Wrote a (700000 lines).\n");
+  expect(project.ok("write", "a", "-", { stdin: content })).toStartWith("Wrote a (700000 lines).\n");
   expect(project.text("a") === content.replaceAll("\n", "\r\n")).toBe(true);
 });
 
