@@ -1,7 +1,9 @@
 /** Stands for the top and the end of the file, which are context like any line. */
 export const EDGE = 0xffffffff;
 /** Context this much longer than any twin's tells no more, and comparing it would cost a pass over the file. */
-const AMPLE_LINES = 1000;
+export const AMPLE_LINES = 1000;
+/** A copy brings some of the original's surroundings along. Where there may be one, less context than this proves nothing. */
+export const CONTEXT_PAST_A_COPY = 12;
 
 /** A place where a block of lines stands, and how many lines above and below it equal those around some other place. */
 export interface Occurrence {

@@ -33,7 +33,7 @@ export function counterparts(history: History, span: LineSpan, older: Snapshot):
 }
 
 function endsIn(old: LineHashes, now: LineHashes, span: LineSpan): Ends {
-  const backwards = new Relocator(now, old);
+  const backwards = Relocator.of(now, old);
   const whole = backwards.locate(span);
   if (whole.kind === "found") return { first: whole.line - 1, last: whole.line - 1 + span.to - span.from };
   const end = (line: number, outwards: 1 | -1): number | undefined => {

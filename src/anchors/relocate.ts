@@ -1,5 +1,6 @@
 import type { LineSpan } from "../text/sorted.ts";
-import { Lines, type Occurrence, occurrences } from "./context.ts";
+import { CONTEXT_PAST_A_COPY, Lines, type Occurrence, occurrences } from "./context.ts";
+import { LOOKED_UP_CONTEXT, LookAlikes } from "./look-alikes.ts";
 import { RunIndex } from "./run-index.ts";
 import type { LineHashes } from "./snapshot.ts";
 
@@ -9,13 +10,19 @@ export type Placement = { kind: "found"; line: number } | { kind: "gone" } | { k
 type Direction = "above" | "below";
 export const DIRECTIONS: readonly Direction[] = ["above", "below"];
 const MAX_RIVALS = 8;
-/** A copy brings some of the original's surroundings along. Where there may be one, less context than this proves nothing. */
-const CONTEXT_PAST_A_COPY = 12;
-/** How much context to look up on each side. More is tried where the nearest lines are all common ones. */
-const LOOKED_UP_CONTEXT = [CONTEXT_PAST_A_COPY, 64, 512];
+
+/** A block's other places in the old version, and its places in the new one. */
+interface Evidence {
+  twins: Occurrence[];
+  places: Occurrence[];
+}
 
 function longest(places: readonly Occurrence[], direction: Direction): number {
   return places.reduce((most, place) => Math.max(most, place[direction]), 0);
+}
+
+function mostContext(places: readonly Occurrence[]): number {
+  return Math.max(longest(places, "above"), longest(places, "below"));
 }
 
 /** The places with the most context in one direction, if that is more than `floor`. */
@@ -33,45 +40,47 @@ function unsure(places: readonly Occurrence[]): Placement {
  * than it did for any of the block's twins in the old version. Nearness is never evidence.
  */
 class Witnesses {
-  readonly #old: Lines;
-  readonly #now: Lines;
+  readonly #twins: LookAlikes;
+  readonly #forwards: LookAlikes;
+  readonly #backwards: LookAlikes;
 
   constructor(
     private readonly old: Uint32Array,
     private readonly now: Uint32Array,
   ) {
-    this.#old = Lines.of(old);
-    this.#now = Lines.of(now);
+    this.#twins = new LookAlikes(old, old);
+    this.#forwards = new LookAlikes(now, old);
+    this.#backwards = new LookAlikes(old, now);
   }
 
   locate(at: number, size: number): Placement {
-    return this.#lookUp(at, size) ?? this.#weigh(at, size);
+    const block = this.old.subarray(at, at + size);
+    const places = RunIndex.of(this.now).placesOf(block);
+    if (places?.length === 0) return { kind: "gone" };
+    const only = places?.length === 1 && RunIndex.of(this.old).onlyPlaceOf(block) === at ? places[0] : undefined;
+    if (only !== undefined) return { kind: "found", line: only + 1 };
+    return this.#weigh(this.#lookUp(at, size) ?? this.#scan(at, size), size);
   }
 
-  /** What `#weigh` would say in the plain cases, without its passes over the file. */
-  #lookUp(at: number, size: number): Placement | undefined {
-    const [inOld, inNow] = [RunIndex.of(this.old), RunIndex.of(this.now)];
-    if (inNow.placesOf(this.old.subarray(at, at + size))?.length === 0) return { kind: "gone" };
-    const onlyPlaceWith = (above: number, below: number): number | undefined => {
-      const start = Math.max(0, at - above);
-      const run = this.old.subarray(start, at + size + below);
-      const place = inOld.onlyPlaceOf(run) === undefined ? undefined : inNow.onlyPlaceOf(run);
-      return place === undefined ? undefined : place + at - start;
-    };
-    const alone = onlyPlaceWith(0, 0);
-    if (alone !== undefined) return { kind: "found", line: alone + 1 };
+  /** Where one place has some context on both sides, no place with less on both can matter. That spares the scan. */
+  #lookUp(at: number, size: number): Evidence | undefined {
     for (const context of LOOKED_UP_CONTEXT) {
-      if (at < context || at + size + context > this.old.length) break;
-      const place = onlyPlaceWith(context, 0);
-      if (place !== undefined && place === onlyPlaceWith(0, context)) return { kind: "found", line: place + 1 };
+      const twins = this.#twins.find(at, size, context);
+      if (!twins) continue;
+      const places = this.#forwards.find(at, size, context, mostContext(twins));
+      if (places?.some(({ above, below }) => Math.min(above, below) >= context)) return { twins, places };
     }
     return undefined;
   }
 
-  #weigh(at: number, size: number): Placement {
-    const twins = occurrences(this.#old, this.#old, at, size);
+  #scan(at: number, size: number): Evidence {
+    const [old, now] = [Lines.of(this.old), Lines.of(this.now)];
+    const twins = occurrences(old, old, at, size);
+    return { twins, places: occurrences(now, old, at, size, mostContext(twins)) };
+  }
+
+  #weigh({ twins, places }: Evidence, size: number): Placement {
     const floor = { above: longest(twins, "above"), below: longest(twins, "below") };
-    const places = occurrences(this.#now, this.#old, at, size, Math.max(floor.above, floor.below));
     const [only] = places;
     if (!only) return { kind: "gone" };
     if (twins.length === 0 && places.length === 1) return { kind: "found", line: only.at + 1 };
@@ -83,7 +92,7 @@ class Witnesses {
       above.length > 0 && below.length > 0 ? above.filter((place) => named.has(place)) : [...above, ...below];
     const [place] = agreed;
     if (!place || agreed.length > 1) return unsure([...above, ...below]);
-    const reachesEdge = place.above > place.at || place.at + size + place.below > this.#now.length;
+    const reachesEdge = place.above > place.at || place.at + size + place.below > this.now.length;
     const hasNewTwin = places.length > twins.length + 1;
     if (hasNewTwin && !reachesEdge && place.above + place.below < CONTEXT_PAST_A_COPY) {
       return unsure(
@@ -97,9 +106,9 @@ class Witnesses {
 
   /** Whether the side that says nothing for the block speaks for one of its twins, as when the block was deleted. */
   #isClaimedByTwin(place: Occurrence, size: number, direction: Direction): boolean {
-    const rivals = best(occurrences(this.#old, this.#now, place.at, size), direction, place[direction]);
+    const rivals = best(this.#backwards.withAtLeast(place[direction], place.at, size), direction, place[direction]);
     return rivals.slice(0, MAX_RIVALS).some((rival) => {
-      const ownPlaces = occurrences(this.#now, this.#old, rival.at, size);
+      const ownPlaces = this.#forwards.withAtLeast(rival[direction], rival.at, size);
       const other = direction === "above" ? "below" : "above";
       const isAccountedFor = ownPlaces.some(
         (own) => own.at !== place.at && own[direction] >= rival[direction] && own[other] > rival[other],
@@ -111,6 +120,7 @@ class Witnesses {
 
 /** Follows blocks of lines from one version of a file to another, by their hashes alone. */
 export class Relocator {
+  static readonly #built = new WeakMap<LineHashes, Map<LineHashes, Relocator>>();
   readonly #exact: Witnesses;
   readonly #loose: Witnesses;
 
@@ -120,6 +130,14 @@ export class Relocator {
   ) {
     this.#exact = new Witnesses(old.exact, now.exact);
     this.#loose = new Witnesses(old.loose, now.loose);
+  }
+
+  /** One for each pair of versions, since it remembers what it has compared. */
+  static of(old: LineHashes, now: LineHashes): Relocator {
+    const fromOld = Relocator.#built.get(old) ?? new Map<LineHashes, Relocator>();
+    const relocator = fromOld.get(now) ?? new Relocator(old, now);
+    Relocator.#built.set(old, fromOld.set(now, relocator));
+    return relocator;
   }
 
   /** Asks twice: with indentation, which tells twins apart, and without it, which sees through a re-indented block. */

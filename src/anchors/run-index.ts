@@ -29,7 +29,7 @@ export class RunIndex {
     return index;
   }
 
-  /** Where `run` stands, up to two places; nothing if all its lines are too common to tell cheaply. */
+  /** Where `run` stands, in order; nothing if all its lines are too common to tell cheaply. */
   placesOf(run: Uint32Array): number[] | undefined {
     const chainAt = (offset: number): number => (run[offset] as number) & this.#mask;
     const countAt = (offset: number): number => this.#counts[chainAt(offset)] as number;
@@ -37,7 +37,7 @@ export class RunIndex {
     for (let offset = 1; offset < run.length; offset++) if (countAt(offset) < countAt(rarest)) rarest = offset;
     if (countAt(rarest) > MAX_TRIES) return undefined;
     const places: number[] = [];
-    for (let at = this.#first[chainAt(rarest)] ?? -1; at !== -1 && places.length < 2; at = this.#next[at] ?? -1) {
+    for (let at = this.#first[chainAt(rarest)] ?? -1; at !== -1; at = this.#next[at] ?? -1) {
       if (standsAt(run, this.hashes, at - rarest)) places.push(at - rarest);
     }
     return places;

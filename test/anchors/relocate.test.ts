@@ -5,6 +5,7 @@ import { PROJECT } from "../../scripts/compile.ts";
 import { sourceFilesIn } from "../../scripts/drift/corpus.ts";
 import { runDrift, totalOf } from "../../scripts/drift/trial.ts";
 import { Lines, occurrences } from "../../src/anchors/context.ts";
+import { LookAlikes } from "../../src/anchors/look-alikes.ts";
 import { Relocator } from "../../src/anchors/relocate.ts";
 import { allowSlowMachines } from "../support/project.ts";
 
@@ -29,6 +30,21 @@ test("the linear search for a block agrees with a plain one", () => {
         .filter((index) => now[index] === old[at])
         .map((index) => ({ at: index, above: context(index, -1), below: context(index, 1) }));
       expect(occurrences(new Lines(Uint32Array.from(now)), new Lines(Uint32Array.from(old)), at, 1)).toEqual(expected);
+    }),
+  );
+});
+
+test("looking a block up agrees with scanning for it", () => {
+  fc.assert(
+    fc.property(twinsOnly, twinsOnly, fc.nat(), (first, second, place) => {
+      const [old, now] = [first, second].map((values) => Uint32Array.from([0, ...values, 0]));
+      const at = 1 + (place % first.length);
+      for (const text of [now, old]) {
+        const scanned = occurrences(Lines.of(text), Lines.of(old), at, 1);
+        expect(new LookAlikes(text, old).find(at, 1, 1)).toEqual(
+          scanned.filter(({ above, below }) => above + below > 0),
+        );
+      }
     }),
   );
 });
