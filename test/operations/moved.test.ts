@@ -141,7 +141,8 @@ test("a diff's line number picks among equal places only while it is current", (
 test("a move neither hides someone else's change nor forgets what was shown", () => {
   const move = "*** Begin Patch\n*** Update File: f\n*** Move to: g\n+top\n+1\n+}\n if (a) {\n*** End Patch\n";
   const [changed] = drifted(A, `${A}theirs\n`);
-  changed.ok("patch", move);
+  changed.refused("stale_file", "patch", move);
+  changed.ok("patch", move, "--force");
   changed.refused("stale_file", "write", "g", "mine");
   const [project, at] = drifted(A + B, A + B);
   project.ok("patch", move);
