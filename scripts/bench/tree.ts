@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeTree } from "./data.ts";
-import { type Bench, command, compare, duration, linepin, reportRatio } from "./measure.ts";
+import { type Bench, type Contender, command, compare, duration, linepin, reportRatio } from "./measure.ts";
 
 const ROUNDS = 21;
 
@@ -31,4 +31,20 @@ export async function sourceTree(bench: Bench): Promise<void> {
     else bench.report(job, duration(ours), "skipped", `${most}×`);
   }
   rmSync(join(bench.root, "tree"), { recursive: true });
+  await hitsInEveryFile(bench);
+}
+
+/** Ten times the files should take ten times as long, and the target leaves room for noise. */
+async function hitsInEveryFile(bench: Bench): Promise<void> {
+  const searchOf = (files: number): Contender => {
+    for (let index = 0; index < files; index++) {
+      const folder = join(bench.root, "hits", `${files}`, `${Math.floor(index / 500)}`);
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, `${index}.txt`), `before\nhit ${index}\nafter\n`);
+    }
+    return linepin(bench, "search", "hit", `hits/${files}`, "--limit", "0", "--max-bytes", "0");
+  };
+  const [many, few] = await compare(3, searchOf(50_000), searchOf(5_000));
+  reportRatio(bench, "Search with a hit in each of 50,000 files", many, "5,000 files", few, 12);
+  rmSync(join(bench.root, "hits"), { recursive: true });
 }

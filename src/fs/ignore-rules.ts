@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { gitSettingsOf, readRegularFile } from "./git-config.ts";
 import { nameWithin, selfAndAncestors } from "./paths.ts";
 import { attempt, statsOf } from "./system.ts";
 
@@ -34,43 +34,41 @@ function cluesOf(text: string): Clues {
   return clues;
 }
 
-function mayMatch({ clues, prefix }: Layer, name: string): boolean {
+function mayMatch({ clues, prefix }: Layer, name: string, ignoreCase: boolean): boolean {
+  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text);
+  const folded = fold(name);
   return (
-    clues.inName.some((clue) => name.includes(clue)) || clues.inPath.some((clue) => (prefix + name).includes(clue))
+    clues.inName.some((clue) => folded.includes(clue)) ||
+    clues.inPath.some((clue) => fold(prefix + name).includes(clue))
   );
 }
 
-function newRules(): Ignore {
-  return ignore({ ignorecase: false, allowRelativePaths: true });
+function newRules(ignoreCase: boolean): Ignore {
+  return ignore({ ignorecase: ignoreCase, allowRelativePaths: true });
 }
 
-/** Like git, this does not follow a link to an ignore file. */
-function layerFrom(file: string): Layer[] {
-  const text = attempt(() => (statsOf(file)?.isFile() ? readFileSync(file, "utf8") : undefined));
-  return text ? [{ rules: newRules().add(text), clues: cluesOf(text), prefix: "" }] : [];
-}
-
-/** In a worktree or a submodule, `.git` is a file that says where the real folder is. */
-function excludeFile(folder: string): string {
-  const follow = (base: string, file: string): string | undefined =>
-    attempt(() => {
-      if (!statSync(file).isFile()) return undefined;
-      return resolve(base, readFileSync(file, "utf8").replace("gitdir:", "").trim());
-    });
-  const git = follow(folder, join(folder, ".git")) ?? join(folder, ".git");
-  return join(follow(git, join(git, "commondir")) ?? git, "info", "exclude");
+function layerFrom(file: string, ignoreCase: boolean): Layer[] {
+  const text = readRegularFile(file)?.toString();
+  if (!text) return [];
+  const clues = cluesOf(ignoreCase ? text.toLowerCase() : text);
+  return [{ rules: newRules(ignoreCase).add(text), clues, prefix: "" }];
 }
 
 /** The rules that git applies in one folder. */
 export class IgnoreRules {
   /** The innermost rules come first, and win. */
-  private constructor(private readonly layers: readonly Layer[]) {}
+  private constructor(
+    private readonly layers: readonly Layer[],
+    private readonly ignoreCase: boolean,
+    /** The top of the working tree that the folder is in. */
+    readonly repository: string | undefined,
+  ) {}
 
   /** What `folder` inherits: from the top of its repository, or from the root where there is none. */
   static above(root: string, folder: string): IgnoreRules {
     const holds = (path: string, name: string): boolean => attempt(() => statsOf(join(path, name))) !== undefined;
     let current = [...selfAndAncestors(root)].find((path) => holds(path, ".git")) ?? root;
-    let rules = new IgnoreRules([]);
+    let rules = new IgnoreRules([], false, undefined);
     for (const name of current === folder ? [] : (nameWithin(current, folder)?.split("/") ?? [])) {
       rules = rules.withOwnFiles(current, holds(current, ".git"), true).enter(name);
       current = join(current, name);
@@ -80,9 +78,15 @@ export class IgnoreRules {
 
   /** Adds a folder's own ignore files. A repository starts afresh. */
   withOwnFiles(folder: string, isRepository: boolean, hasGitignore: boolean): IgnoreRules {
-    if (!isRepository && !hasGitignore) return this;
-    const inherited = isRepository ? layerFrom(excludeFile(folder)) : this.layers;
-    return new IgnoreRules([...layerFrom(join(folder, ".gitignore")), ...inherited]);
+    if (isRepository) {
+      const { excludeFiles, ignoreCase } = gitSettingsOf(folder);
+      const layers = excludeFiles.flatMap((file) => layerFrom(file, ignoreCase));
+      return new IgnoreRules(layers, ignoreCase, folder).withOwnFiles(folder, false, hasGitignore);
+    }
+    const file = join(folder, ".gitignore");
+    // Like git, this does not follow a .gitignore that is a link.
+    if (!hasGitignore || !attempt(() => statsOf(file))?.isFile()) return this;
+    return new IgnoreRules([...layerFrom(file, this.ignoreCase), ...this.layers], this.ignoreCase, this.repository);
   }
 
   enter(name: string): IgnoreRules {
@@ -91,17 +95,19 @@ export class IgnoreRules {
       this.layers.map((layer) => {
         const { rules, clues, prefix } = layer;
         const folder = `${prefix}${name}/`;
-        if (!mayMatch(layer, name) || !rules.ignores(folder)) return { rules, clues, prefix: folder };
+        if (!mayMatch(layer, name, this.ignoreCase) || !rules.ignores(folder)) return { rules, clues, prefix: folder };
         // Inner rules or the caller let this folder in, but `ignore` would still hide all that is below it.
         const exception = `!/${folder.replace(/[\\*?[\]]/g, "\\$&")}`;
-        return { rules: newRules().add(rules).add(exception), clues, prefix: folder };
+        return { rules: newRules(this.ignoreCase).add(rules).add(exception), clues, prefix: folder };
       }),
+      this.ignoreCase,
+      this.repository,
     );
   }
 
   ignores(name: string, isFolder: boolean): boolean {
     for (const layer of this.layers) {
-      if (!mayMatch(layer, name)) continue;
+      if (!mayMatch(layer, name, this.ignoreCase)) continue;
       const { ignored, unignored } = layer.rules.test(layer.prefix + name + (isFolder ? "/" : ""));
       if (ignored || unignored) return ignored;
     }

@@ -1,4 +1,5 @@
 import nodePath from "node:path";
+import { quoted } from "../text/wording.ts";
 
 type PlatformPath = typeof nodePath.posix;
 
@@ -25,6 +26,18 @@ export function splitPath(
 /** Whether a name leads into git's own folder, under any spelling that some file system takes for `.git`. */
 export function isInsideGit(name: string): boolean {
   return /(^|\/)(\.git[. ]*(:[^/]*)?|git~1)(\/|$)/i.test(name);
+}
+
+/** The first part of a name that Windows takes for a device, with or without an extension. */
+export function windowsDeviceIn(name: string): string | undefined {
+  return name.split("/").find((part) => /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *([.:]|$)/i.test(part));
+}
+
+/** The note for a created path that Windows could not hold. */
+export function windowsNameNote(name: string): string | undefined {
+  const device = windowsDeviceIn(name);
+  if (device === undefined) return undefined;
+  return `Windows reserves the name ${quoted(device)}, so git cannot check it out there. If that matters, undo and choose another.`;
 }
 
 /** A folder, then each folder above it. */

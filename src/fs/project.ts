@@ -1,5 +1,5 @@
 import { accessSync, constants } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Ignore } from "ignore";
 import {
   DeniedError,
@@ -11,12 +11,16 @@ import {
   systemCode,
   UsageError,
 } from "../errors.ts";
+import { quoted } from "../text/wording.ts";
 import { FileSource } from "./file-source.ts";
 import { isReservedName } from "./own-names.ts";
-import { isInsideGit, nameWithin } from "./paths.ts";
+import { isInsideGit, nameWithin, windowsDeviceIn } from "./paths.ts";
 import { closestName, type Resolved, resolvePath } from "./resolve.ts";
-import { statsOf } from "./system.ts";
+import { expandPath } from "./shell-path.ts";
+import { attempt, statsOf } from "./system.ts";
 
+/** Linux and macOS open no longer one. */
+const LONGEST_PATH = 4096;
 const OUTSIDE =
   "You are not allowed to list or read files outside of the project directory. " +
   "Make sure that `path` is relative to the current working directory.";
@@ -37,12 +41,11 @@ export class Project {
   ) {}
 
   static async open(root: string, readOnly: boolean, deny: readonly string[]): Promise<Project> {
-    const { real, stats } = resolvePath(process.cwd(), root);
+    const { real, stats } = resolvePath(process.cwd(), expandPath(process.cwd(), root));
     if (!stats?.isDirectory()) throw new NotFoundError(`The root '${root}' is not a folder. Name one that exists.`);
     if (deny.length === 0) return new Project(real, readOnly, undefined);
-    const { default: ignore } = await import("ignore");
-    const rules = ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true });
-    return new Project(real, readOnly, rules.add(deny.map((pattern) => pattern.normalize())));
+    const { denyRules } = await import("./deny-list.ts");
+    return new Project(real, readOnly, denyRules(real, deny));
   }
 
   isDenied(name: string, isFolder: boolean): boolean {
@@ -55,9 +58,24 @@ export class Project {
     return name === undefined || this.isDenied(name, false) ? undefined : name;
   }
 
+  /** Whether the entry at an absolute path is inside the root, outside .git and not denied, wherever its folders link to. */
+  mayChange(real: string): boolean {
+    const entry = attempt(() => join(resolvePath(this.root, dirname(real)).real, basename(real)));
+    if (entry === undefined) return false;
+    const isFolder = attempt(() => statsOf(entry))?.isDirectory() ?? false;
+    return [real, entry].every((path) => {
+      const name = nameWithin(this.root, path);
+      return name !== undefined && !isInsideGit(name) && !this.isDenied(name, isFolder);
+    });
+  }
+
   /** @throws OutsideRootError or DeniedError. The path need not exist. */
-  resolve(path: string): ProjectPath {
-    if (path === "" || path.includes("\0")) throw new UsageError("A path is empty or holds a NUL. Name a file.");
+  resolve(typed: string): ProjectPath {
+    if (typed === "" || typed.includes("\0")) throw new UsageError("A path is empty or holds a NUL. Name a file.");
+    if (typed.length > LONGEST_PATH) {
+      throw new UsageError(`${quoted(typed)} is too long for a path. Check the order of the arguments.`);
+    }
+    const path = expandPath(this.root, typed);
     const resolved = resolvePath(this.root, path);
     const realName = nameWithin(this.root, resolved.real);
     if (realName === undefined) throw new OutsideRootError(OUTSIDE);
@@ -82,10 +100,14 @@ export class Project {
     this.requireWritable();
     const resolved = this.resolve(path);
     const { name, real, stats, existing } = resolved;
-    if (isInsideGit(name) || isInsideGit(nameWithin(this.root, real) ?? "")) {
+    const names = [name, nameWithin(this.root, real) ?? ""];
+    if (names.some(isInsideGit)) {
       throw new DeniedError(`'${name}' belongs to git, and linepin changes nothing under .git. Use git itself.`);
     }
-    if (isReservedName(basename(real))) throw new DeniedError(`linepin uses the name '${name}'. Choose another.`);
+    const reserved = names.flatMap((each) => each.split("/")).find(isReservedName);
+    if (reserved) throw new DeniedError(`linepin uses the name '${reserved}'. Choose another.`);
+    const device = process.platform === "win32" ? windowsDeviceIn(name) : undefined;
+    if (device) throw new DeniedError(`Windows takes ${quoted(device)} for a device. Choose another name.`);
     if (stats) {
       requireFile(resolved);
       requireWritableFile(resolved);

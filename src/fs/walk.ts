@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { activity } from "../activity.ts";
-import { listed } from "../text/wording.ts";
+import { listed, quoted } from "../text/wording.ts";
 import { Globs } from "./globs.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { isReservedName } from "./own-names.ts";
@@ -42,6 +42,8 @@ export function inPathOrder(entries: Entry[]): Entry[] {
 export class Walk {
   /** How many entries the ignore rules have hidden so far. */
   ignored = 0;
+  /** The real paths of those entries, by the top of their repository. */
+  readonly #hidden = new Map<string, string[]>();
   readonly #unreadable: string[] = [];
   readonly #misnamed: string[] = [];
   readonly #globs: Globs;
@@ -67,7 +69,23 @@ export class Walk {
 
   /** Notes for an answer with nothing in it. */
   async whyEmpty(): Promise<string[]> {
-    return this.#globs.whyEmpty();
+    const notes = this.#globs.whyEmpty();
+    if (this.#hidden.size === 0) return notes;
+    const { trackedAmong } = await import("./hidden-tracked.ts");
+    const tracked = [...this.#hidden]
+      .flatMap(([top, hidden]) => trackedAmong(top, hidden))
+      .flatMap((real) => this.project.visibleName(real) ?? [])
+      .filter((name) => this.#globs.takes(name, false, "."));
+    if (tracked.length === 0) return notes;
+    return [...notes, `Ignore rules hid files that git tracks: ${listed(tracked.map(quoted), 3)}. Add --no-ignore.`];
+  }
+
+  #hide(real: string, { repository }: IgnoreRules): void {
+    this.ignored++;
+    if (repository === undefined) return;
+    const hidden = this.#hidden.get(repository) ?? [];
+    hidden.push(real);
+    this.#hidden.set(repository, hidden);
   }
 
   /** A path that the caller named is taken even if it is ignored. */
@@ -98,7 +116,7 @@ export class Walk {
       if (this.project.isDenied(name, isFolder)) continue;
       if (isFolder && this.#globs.excludes(name, true, folder.start)) continue;
       const real = realPrefix + entry.name;
-      if (rules?.ignores(entry.name, isFolder)) this.ignored++;
+      if (rules?.ignores(entry.name, isFolder)) this.#hide(real, rules);
       else if (entry.name.includes("\ufffd") && !statsOf(real)) this.#misnamed.push(`'${name}'`);
       else
         entries.push({ name, real, type, start: folder.start, rules: isFolder ? rules?.enter(entry.name) : undefined });

@@ -18,7 +18,10 @@ export interface PatternOptions {
 }
 
 const SYNTAX = /[\\^$.*+?()[\]{}|]/g;
-const WORD_CHARACTER = String.raw`[\p{L}\p{N}\p{M}_]`;
+/** U+FFFD stands for bytes in an unknown encoding, which are most often letters. */
+const WORD_CHARACTER = String.raw`[\p{L}\p{N}\p{M}_\ufffd]`;
+/** As in `edit`: an edge of the match that is no word character needs no boundary. */
+const NOT_INSIDE_WORD = `(?!(?<=${WORD_CHARACTER})${WORD_CHARACTER})`;
 /** Other tools take this for "ignore case", and models write it. */
 const IGNORE_CASE_PREFIX = "(?i)";
 
@@ -38,6 +41,6 @@ export async function compilePattern(typed: string, options: PatternOptions): Pr
   const { source, required, safeLength } = isLiteral
     ? { source: escapeLiteral(text), required: [[text]], safeLength: Number.MAX_SAFE_INTEGER }
     : (await import("./analyse.ts")).analyse(text, flags);
-  const bounded = options.word ? `(?<!${WORD_CHARACTER})(?:${source})(?!${WORD_CHARACTER})` : source;
+  const bounded = options.word ? `${NOT_INSIDE_WORD}(?:${source})${NOT_INSIDE_WORD}` : source;
   return { source: bounded, flags, required: text === "" ? [] : required, safeLength };
 }

@@ -1,21 +1,27 @@
-import { counted, listed } from "../text/wording.ts";
+import { counted, quoted } from "../text/wording.ts";
 import type { PatternOptions } from "./pattern.ts";
 import type { PassedOver } from "./scan.ts";
 
 /** Beyond so many, names say less than a count does. */
-const MOST_NAMED = 5;
+const MOST_NAMED = 3;
 const BOUNDARY_BESIDE_LETTER = /\\b[(?:[]*[^\P{L}\p{ASCII}]|[^\P{L}\p{ASCII}][)\]+*?]*\\b/u;
 
 /** The likely causes of a search without hits that lie in its files. */
 export function passedOverNotes({ binary, undecodable }: Record<PassedOver, readonly string[]>): string[] {
-  const note = (names: readonly string[], cause: string): string[] => {
-    const files = names.length > MOST_NAMED ? counted(names.length, "file") : listed(names.map((name) => `'${name}'`));
-    return names.length > 0 ? [`Passed over ${cause.replace("FILES", () => files)}`] : [];
-  };
-  return [
-    ...note(binary, "as binary: FILES. For UTF-16 text, add --encoding utf-16le; for other bytes, use grep -a."),
-    ...note(undecodable, "bytes that are not UTF-8 in FILES. Name the encoding, as in --encoding latin1."),
-  ];
+  const notes: string[] = [];
+  if (binary.length > 0) {
+    notes.push(
+      `Passed over as binary: ${named(binary)}. For text with a stray NUL, add --encoding utf-8; else use grep -a.`,
+    );
+  }
+  if (undecodable.length > 0) {
+    notes.push(`Not valid UTF-8: ${named(undecodable)}. Name the encoding, as in --encoding windows-1252.`);
+  }
+  return notes;
+}
+
+function named(names: readonly string[]): string {
+  return names.length > MOST_NAMED ? counted(names.length, "file") : names.map(quoted).join(", ");
 }
 
 /** The likely causes that lie in its pattern. */
