@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
+import type { LogResult } from "../src/index.ts";
 import { PROJECT } from "./compile.ts";
 import { Random } from "./random.ts";
 
@@ -18,6 +19,7 @@ const random = new Random(1);
 
 class Arena {
   readonly root = mkdtempSync(join(scratch, "project-"));
+  agent = "";
 
   put(name: string, content: string): void {
     mkdirSync(dirname(join(this.root, name)), { recursive: true });
@@ -29,7 +31,7 @@ class Arena {
   }
 
   start(...args: string[]): Bun.Subprocess<"ignore", "pipe", "ignore"> {
-    const env = { LINEPIN_STATE_DIR: `${this.root}-state` };
+    const env = { LINEPIN_STATE_DIR: `${this.root}-state`, LINEPIN_AGENT: this.agent };
     return Bun.spawn([BINARY, ...args], { cwd: this.root, env, stdio: ["ignore", "pipe", "ignore"] });
   }
 
@@ -41,7 +43,7 @@ class Arena {
   async killInMidWrite(args: string[], sign: string, withinMs: number): Promise<boolean> {
     const child = this.start(...args);
     const giveUpAt = performance.now() + 500;
-    while (!readdirSync(this.root).includes(sign) && performance.now() < giveUpAt);
+    while (!readdirSync(this.root).some((name) => name.endsWith(sign)) && performance.now() < giveUpAt);
     for (const end = performance.now() + (withinMs * random.between(0, 1000)) / 1000; performance.now() < end; );
     child.kill("SIGKILL");
     await child.exited;
@@ -56,6 +58,14 @@ function report(title: string, faults: Record<string, number>): void {
   if (Object.values(faults).some((count) => count > 0)) process.exitCode = 1;
 }
 
+/** Whether the log has just these files for the agent, and `undo` has something to take back exactly then. */
+async function historyAgrees(arena: Arena, changed: string[]): Promise<boolean> {
+  const { data }: { data: LogResult } = await arena.start("log", "--json").stdout.json();
+  const logged = data.entries.filter(({ agent }) => agent === arena.agent);
+  const wasUndone = (await arena.start("undo").exited) === 0;
+  return logged.length === changed.length && wasUndone === changed.length > 0;
+}
+
 async function killChanges(names: string[], count: number, lines: number, sign: string): Promise<void> {
   const arena = new Arena();
   const body = "0123456789 abcdefghijklmnopqrstuvwxyz\n".repeat(lines);
@@ -64,20 +74,23 @@ async function killChanges(names: string[], count: number, lines: number, sign: 
   const stateOf = (name: string): string =>
     ["old", "newer"].find((head) => arena.text(name) === `${head}\n${body}`) ?? "torn";
   const ended = { old: 0, newer: 0 };
-  const faults = { torn: 0, "half-done": 0, leftovers: 0 };
+  const faults = { torn: 0, "half-done": 0, leftovers: 0, misrecorded: 0 };
   // The window shrinks when a kill comes too late and grows otherwise, so that it comes to cover the whole write.
-  for (let withinMs = 5, done = 0; done < count; ) {
+  for (let withinMs = 5, done = 0, round = 0; done < count; ) {
     reset();
+    arena.agent = `agent${round++}`;
     const wasKilled = await arena.killInMidWrite(args, sign, withinMs);
     withinMs *= wasKilled ? 1.02 : 0.8;
     if (!wasKilled) continue;
     const isTorn = names.map(stateOf).includes("torn");
-    await arena.start("write", "next", `${done++}`).exited;
+    await arena.start("write", "next", `${done++}`, "--agent", "next").exited;
     const states = new Set(names.map(stateOf));
     if (isTorn || states.has("torn")) faults.torn++;
     else if (states.size > 1) faults["half-done"]++;
     else ended[states.has("old") ? "old" : "newer"]++;
     faults.leftovers += arena.leftovers();
+    if (!(await historyAgrees(arena, states.has("newer") ? names : []))) faults.misrecorded++;
+    else if (names.some((name) => stateOf(name) !== "old")) faults.misrecorded++;
   }
   report(`${count} kills while changing ${names.length} file(s) (${ended.old} left old, ${ended.newer} new)`, faults);
 }
@@ -142,7 +155,7 @@ async function raceInOpposedOrders(count: number): Promise<void> {
 
 try {
   if (edits % (10 * PROCESSES) !== 0) throw new Error(`--edits takes a multiple of ${10 * PROCESSES}.`);
-  await killChanges(["a"], kills, 60_000, ".linepin.tmp");
+  await killChanges(["a"], kills, 60_000, ".tmp");
   await killChanges(["a", "x/b", "x/y/c", "z/d"], Math.ceil(kills / 2), 100, ".linepin.intent");
   await raceOnOneFile();
   await raceInOpposedOrders(edits / 10);

@@ -12,15 +12,25 @@ const copying = lazyLibc({
 });
 const ACCESS_LIST = "system.posix_acl_access";
 
-/** Gives a staged file the original's mode and, where permitted, its owner and extended attributes. */
-export function copyAttributes(original: FileSource, staged: number): void {
-  const [uid, gid] = [Number(original.stats.uid), Number(original.stats.gid)];
+export type Owner = [uid: number, gid: number];
+
+export function ownerOf({ stats }: FileSource): Owner {
+  return [Number(stats.uid), Number(stats.gid)];
+}
+
+/** As far as this process may. */
+export function setOwner(staged: number, [uid, gid]: Owner): void {
   const own = fstatSync(staged);
   if (own.gid !== gid) attempt(() => fchownSync(staged, -1, gid));
   if (own.uid !== uid) attempt(() => fchownSync(staged, uid, -1));
+}
+
+/** Gives a staged file the original's mode and, where permitted, its owner and extended attributes. */
+export function copyAttributes(original: FileSource, staged: number): void {
+  setOwner(staged, ownerOf(original));
   copyExtendedAttributes(original.descriptor(), staged);
   // Last, since a change of owner clears the set-user-ID bit.
-  if ((own.mode & 0o7777) !== original.mode) fchmodSync(staged, original.mode);
+  if ((fstatSync(staged).mode & 0o7777) !== original.mode) fchmodSync(staged, original.mode);
 }
 
 export function setExecutable(staged: number, executable: boolean): void {

@@ -1,14 +1,16 @@
 import { linkSync, mkdirSync, renameSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { activity } from "../activity.ts";
+import { IoError, systemCode } from "../errors.ts";
 import type { SplicedSource } from "../text/splice.ts";
 import { changedMeanwhile, type FileSource } from "./file-source.ts";
-import { beginIntent, foldersOfIntent, type Intent, markDone, markStaged, settleIntent } from "./intent.ts";
-import { STAGED_NAME, stepFileName } from "./own-names.ts";
+import { beginIntent, foldersOfIntent, type Intent, markDone, markStaged, newRecordIn } from "./intent.ts";
+import { nameIsTaken, stagedFileIn, stepFileName } from "./own-names.ts";
 import { selfAndAncestors } from "./paths.ts";
 import { homeFolder, type ProjectPath } from "./project.ts";
-import { type StagedContent, stage } from "./stage.ts";
-import { attempt, flushFolder, removeEmptyFolders, removeFile, statsOf } from "./system.ts";
+import { clearRecord, settleSteps } from "./recovery.ts";
+import { type Attributes, type StagedContent, stage } from "./stage.ts";
+import { attempt, flushFolder, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
 
 /** One file's change: a creation has no `from`, a deletion no `to`, and a move two different paths. */
 export interface FileChange {
@@ -16,8 +18,7 @@ export interface FileChange {
   to: ProjectPath | undefined;
   /** The bytes of `from`, or none, with the change's splices. */
   content: SplicedSource;
-  mode?: number;
-  executable?: boolean;
+  attributes: Attributes;
 }
 
 /** What happens to one name. */
@@ -32,18 +33,39 @@ interface Step {
   newFolders: string[];
 }
 
-/** The digest of each file that was written, by its real path. */
-export type Digests = Map<string, string>;
+/** Each file that is written, by its real path. */
+export type Staged = Map<string, { digest: string; stamp: string | undefined }>;
 
-/** The only code that changes a project's files: all of `changes`, or none. The caller holds the turn. */
-export async function commit(root: string, changes: readonly FileChange[]): Promise<Digests> {
-  const digests: Digests = new Map();
+/**
+ * The only code that changes a project's files: all of `changes`, or none. The caller holds the turn.
+ * `beforeReplacing` runs once all is staged, while every file is still as it was.
+ */
+export async function commit(
+  root: string,
+  changes: readonly FileChange[],
+  beforeReplacing: (staged: Staged) => void,
+): Promise<Staged> {
+  const staged: Staged = new Map();
+  const stageAll: StageAll = async (steps) => {
+    for (const { target, next, staged: path } of steps) {
+      if (next && path) staged.set(target, { digest: await stage(path, next), stamp: stampOf(statsOf(path)) });
+    }
+    beforeReplacing(staged);
+  };
   const steps = stepsOf(changes);
-  for (const home of new Set(steps.map((step) => step.home))) removeFile(join(home, STAGED_NAME));
+  for (const home of new Set(steps.map((step) => step.home))) clearLeftover(stagedFileIn(home));
   const [only] = steps;
-  if (steps.length > 1) await commitSeveral(root, steps, digests);
-  else if (only) await commitOne(only, digests);
-  return digests;
+  if (steps.length > 1) await commitSeveral(root, steps, stageAll);
+  else if (only) await commitOne(only, stageAll);
+  return staged;
+}
+
+type StageAll = (steps: readonly (Step & { staged: string | undefined })[]) => Promise<void>;
+
+function clearLeftover(path: string): void {
+  const stats = statsOf(path);
+  if (stats?.isDirectory()) throw nameIsTaken(path);
+  if (stats) removeFile(path);
 }
 
 /** The folders that must be created for a path. */
@@ -58,14 +80,14 @@ function stepsOf(changes: readonly FileChange[]): Step[] {
     const { path, name } = from;
     steps.set(path, { target: path, name, home: dirname(path), expected: from, next: undefined, newFolders: [] });
   }
-  for (const { from, to, content, mode, executable } of changes) {
+  for (const { from, to, content, attributes } of changes) {
     if (!to) continue;
     steps.set(to.real, {
       target: to.real,
       name: to.name,
       home: homeFolder(to),
       expected: steps.get(to.real)?.expected,
-      next: { content, like: from, mode, executable },
+      next: { content, like: from, attributes },
       newFolders: missingFolders(to),
     });
   }
@@ -80,22 +102,35 @@ function recheck({ target, name, expected }: Step, wasRelinked = false): void {
   expected?.close();
 }
 
-function putInPlace(staged: string, { target, newFolders }: Step): void {
-  if (newFolders.length > 0) mkdirSync(dirname(target), { recursive: true });
-  renameSync(staged, target);
+function putInPlace(staged: string, step: Step): void {
+  if (step.newFolders.length > 0) mkdirSync(dirname(step.target), { recursive: true });
+  unlessMounted(step, () => renameSync(staged, step.target));
+}
+
+/** Writing into a mounted file would work, but a kill could then tear it. */
+function unlessMounted({ name }: Step, change: () => void): void {
+  try {
+    change();
+  } catch (error) {
+    if (systemCode(error) !== "EBUSY" || process.platform === "win32") throw error;
+    throw new IoError(
+      `'${name}' is mounted by itself, as in a container, so it cannot be replaced in one step. ` +
+        "Nothing was changed. Mount its folder instead, or write to it from the shell.",
+    );
+  }
 }
 
 function foldersTouchedBy({ target, newFolders }: Step): string[] {
   return [target, ...newFolders].map((path) => dirname(path));
 }
 
-async function commitOne(step: Step, digests: Digests): Promise<void> {
-  const staged = join(step.home, STAGED_NAME);
+async function commitOne(step: Step, stageAll: StageAll): Promise<void> {
+  const staged = stagedFileIn(step.home);
   try {
-    if (step.next) digests.set(step.target, await stage(staged, step.next));
+    await stageAll([{ ...step, staged }]);
     recheck(step);
     if (step.next) putInPlace(staged, step);
-    else unlinkSync(step.target);
+    else unlessMounted(step, () => unlinkSync(step.target));
   } catch (error) {
     attempt(() => removeFile(staged));
     removeEmptyFolders(step.newFolders);
@@ -104,16 +139,16 @@ async function commitOne(step: Step, digests: Digests): Promise<void> {
   for (const folder of foldersTouchedBy(step)) flushFolder(folder);
 }
 
-async function commitSeveral(root: string, steps: readonly Step[], digests: Digests): Promise<void> {
+async function commitSeveral(root: string, steps: readonly Step[], stageAll: StageAll): Promise<void> {
   const id = Math.random().toString(36).slice(2, 10);
   const planned = steps.map((step, index) => {
     const pathOf = (side: "new" | "old"): string => join(step.home, stepFileName(id, index, side));
     return { ...step, staged: step.next && pathOf("new"), backup: step.expected && pathOf("old") };
   });
-  const intent: Intent = { folder: root, steps: planned, stamps: [], done: false };
+  const intent: Intent = { path: newRecordIn(root), steps: planned, phase: "staging" };
   try {
     beginIntent(intent);
-    for (const { target, staged, next } of planned) if (staged && next) digests.set(target, await stage(staged, next));
+    await stageAll(planned);
     activity.observer?.step("recording the intent");
     markStaged(intent);
     const replacedInodes = new Set<bigint | undefined>();
@@ -129,12 +164,16 @@ async function commitSeveral(root: string, steps: readonly Step[], digests: Dige
     markDone(intent);
   } finally {
     // If this fails too, the record stays, and the next change settles it.
-    attempt(() => settleIntent(intent));
+    attempt(() => {
+      settleSteps(intent);
+      clearRecord(intent);
+    });
   }
 }
 
 /** A hard link keeps the file in place meanwhile; not every file system has them. */
-function keepOldFile({ target, next }: Step, backup: string): void {
+function keepOldFile(step: Step, backup: string): void {
+  const { target, next } = step;
   if (next) attempt(() => linkSync(target, backup));
-  if (!statsOf(backup)) renameSync(target, backup);
+  if (!statsOf(backup)) unlessMounted(step, () => renameSync(target, backup));
 }

@@ -1,18 +1,8 @@
-import { closeSync, fstatSync, fsyncSync, openSync, readFileSync, renameSync } from "node:fs";
+import { fstatSync, fsyncSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { activity } from "../activity.ts";
-import { RECORD_NAME } from "./own-names.ts";
+import { nameIsTaken, RECORD_NAMES } from "./own-names.ts";
 import { nameWithin, selfAndAncestors } from "./paths.ts";
-import {
-  attempt,
-  flushFolder,
-  removeEmptyFolders,
-  removeFile,
-  stampOf,
-  statsOf,
-  withDescriptor,
-  writeAll,
-} from "./system.ts";
+import { attempt, flushFolder, stampOf, statsOf, withDescriptor, writeAll } from "./system.ts";
 
 // A change of several files cannot be one rename. It keeps each old file under a second name, and a
 // record in the project from which any later process, whatever its settings, can take the change back.
@@ -27,14 +17,16 @@ export interface IntentStep {
   /** Missing where no file was there before. */
   backup?: string;
   newFolders: string[];
+  /** Of the staged file, once all are staged. */
+  stamp?: string;
 }
 
 export interface Intent {
-  folder: string;
+  /** The record's own. */
+  path: string;
   steps: IntentStep[];
-  /** By step. Empty until everything is staged, and no target is touched before that. */
-  stamps: (string | null | undefined)[];
-  done: boolean;
+  /** No target is touched while it is staging. */
+  phase: "staging" | "replacing" | "done";
 }
 
 function mapPaths({ target, staged, backup, newFolders }: IntentStep, map: (path: string) => string): IntentStep {
@@ -50,53 +42,63 @@ function jsonLine(value: unknown): Buffer {
   return Buffer.from(`${JSON.stringify(value)}\n`);
 }
 
-export function beginIntent(intent: Intent): void {
-  const path = join(intent.folder, RECORD_NAME);
-  removeFile(path);
-  const descriptor = openSync(path, "wx", 0o644);
-  try {
-    const inode = String(fstatSync(descriptor, { bigint: true }).ino);
-    const steps = intent.steps.map((step) => mapPaths(step, (absolute) => relative(intent.folder, absolute)));
-    writeAll(descriptor, jsonLine({ inode, steps }));
-  } finally {
-    closeSync(descriptor);
-  }
+/** A place for a record in `folder`. */
+export function newRecordIn(folder: string): string {
+  const paths = RECORD_NAMES.map((name) => join(folder, name));
+  const free = paths.find((path) => !statsOf(path));
+  if (free === undefined) throw nameIsTaken(paths[0] as string);
+  return free;
 }
 
-function append({ folder }: Intent, value: unknown): void {
-  withDescriptor(join(folder, RECORD_NAME), "a", (descriptor) => {
+export function beginIntent({ path, steps }: Intent): void {
+  withDescriptor(path, "wx", (descriptor) => {
+    const inode = String(fstatSync(descriptor, { bigint: true }).ino);
+    const named = steps.map((step) => mapPaths(step, (absolute) => relative(dirname(path), absolute)));
+    writeAll(descriptor, jsonLine({ inode, steps: named }));
+  });
+}
+
+function append({ path }: Intent, value: unknown): void {
+  withDescriptor(path, "a", (descriptor) => {
     writeAll(descriptor, jsonLine(value));
     fsyncSync(descriptor);
   });
 }
 
 export function markStaged(intent: Intent): void {
-  intent.stamps = intent.steps.map(({ staged }) => staged && stampOf(statsOf(staged)));
-  append(intent, intent.stamps);
-  flushFolder(intent.folder);
+  for (const step of intent.steps) step.stamp = step.staged && stampOf(statsOf(step.staged));
+  append(
+    intent,
+    intent.steps.map(({ stamp }) => stamp),
+  );
+  flushFolder(dirname(intent.path));
+  intent.phase = "replacing";
 }
 
 export function markDone(intent: Intent): void {
   append(intent, DONE);
-  intent.done = true;
+  intent.phase = "done";
 }
 
-/** The record in a folder, unless it came from elsewhere: one that was cloned or planted must not move files. */
-export function readIntent(folder: string): Intent | undefined {
-  const path = join(folder, RECORD_NAME);
+/** The record at `path`, unless it plainly came from elsewhere. Its steps are not to be trusted: see `recover`. */
+export function readIntent(path: string): Intent | undefined {
   const stats = statsOf(path);
   if (!stats?.isFile()) return undefined;
+  const folder = dirname(path);
   const trustedOwners = [process.geteuid?.() ?? 0, Number(statsOf(folder)?.uid)];
   if (!trustedOwners.includes(Number(stats.uid))) return undefined;
-  // A line without its ending was cut short, and never took effect.
-  const lines = attempt(() => readFileSync(path, "utf8").split("\n").slice(0, -1));
-  if (lines?.length === 0) return { folder, steps: [], stamps: [], done: false };
-  return attempt(() => {
-    const [head, stamps, done] = (lines ?? []).map((line): unknown => JSON.parse(line));
-    const { inode, steps } = head as { inode: string; steps: IntentStep[] };
-    if (inode !== String(stats.ino)) return undefined;
-    const absolute = steps.map((step) => mapPaths(step, (name) => inside(folder, name)));
-    return { folder, steps: absolute, stamps: (stamps ?? []) as Intent["stamps"], done: done === DONE };
+  return attempt((): Intent | undefined => {
+    const text = readFileSync(path, "utf8");
+    const opening = `{"inode":"${stats.ino}"`;
+    if (!opening.startsWith(text.slice(0, opening.length))) return undefined;
+    // A line without its ending was cut short, and never took effect.
+    const lines = text.split("\n").slice(0, -1);
+    const [head, stamps, done] = lines.map((line): unknown => JSON.parse(line));
+    const steps = ((head as Intent | undefined)?.steps ?? []).map((step, index) => ({
+      ...mapPaths(step, (name) => inside(folder, name)),
+      stamp: (stamps as (string | null)[] | undefined)?.[index] ?? undefined,
+    }));
+    return { path, steps, phase: done === DONE ? "done" : stamps ? "replacing" : "staging" };
   });
 }
 
@@ -106,48 +108,22 @@ function inside(folder: string, name: string): string {
   return path;
 }
 
-/** The folder of a record that may cover files in `folders`. */
-export function findIntent(folders: Iterable<string>): string | undefined {
+/** The records that may cover files in `folders`. */
+export function findIntents(folders: Iterable<string>): Intent[] {
   const seen = new Set<string>();
   for (const folder of folders) {
     for (const ancestor of selfAndAncestors(folder)) {
       if (seen.has(ancestor)) break;
       seen.add(ancestor);
-      if (attempt(() => readIntent(ancestor))) return ancestor;
     }
   }
-  return undefined;
+  return [...seen].flatMap((folder) =>
+    RECORD_NAMES.flatMap((name) => attempt(() => readIntent(join(folder, name))) ?? []),
+  );
 }
 
 /** The folders that a change's files are in, as far as they exist. */
 export function foldersOfIntent({ steps }: Intent): string[] {
   const paths = steps.flatMap(({ target, staged }) => (staged ? [target, staged] : [target]));
   return [...new Set(paths.map((path) => dirname(path)))].filter((folder) => statsOf(folder)?.isDirectory());
-}
-
-/**
- * Takes the change back unless it is done, then clears all trace of it. Safe to run again after a kill.
- * Gives the files that it put back as they were.
- */
-export function settleIntent(intent: Intent): string[] {
-  const takenBack = intent.done ? [] : intent.steps.filter((step, index) => takeBack(step, intent.stamps[index]));
-  if (!intent.done) for (const folder of foldersOfIntent(intent)) flushFolder(folder);
-  for (const { staged, backup } of intent.steps) {
-    if (staged) removeFile(staged);
-    if (backup) removeFile(backup);
-  }
-  if (!intent.done) removeEmptyFolders(intent.steps.flatMap((step) => step.newFolders));
-  activity.observer?.step("clearing the intent record");
-  removeFile(join(intent.folder, RECORD_NAME));
-  return takenBack.map(({ target }) => target);
-}
-
-/** A file that someone has changed since is theirs, and stays. */
-function takeBack({ target, backup }: IntentStep, stagedStamp: string | null | undefined): boolean {
-  const current = stampOf(statsOf(target));
-  if (current !== undefined && current !== stagedStamp) return false;
-  activity.observer?.step(`taking back ${target}`);
-  if (backup === undefined) removeFile(target);
-  else if (statsOf(backup)) renameSync(backup, target);
-  return stampOf(statsOf(target)) !== current;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { activity } from "../activity.ts";
 import { BusyError } from "../errors.ts";
 import { type Release, tryNativeLock } from "./native-lock.ts";
-import { isReservedName } from "./own-names.ts";
+import { isReservedName, LOCK_FOLDER } from "./own-names.ts";
 import { isPortablyLocked, tryPortableLock } from "./portable-lock.ts";
 import { attempt, stampOf, statsOf } from "./system.ts";
 
@@ -14,7 +14,7 @@ const LONGEST_PAUSE_MS = 12;
 const MAX_NATIVE_LOCKS = 64;
 
 /** Locks folders in one fixed order, so that two callers never wait for each other. */
-export async function lockFolders(folders: Iterable<string>): Promise<Release> {
+export async function lockFolders(folders: Iterable<string>): Promise<Disposable> {
   const held: Release[] = [];
   const release = (): void => {
     for (const releaseOne of held.splice(0).reverse()) releaseOne();
@@ -27,7 +27,7 @@ export async function lockFolders(folders: Iterable<string>): Promise<Release> {
     release();
     throw error;
   }
-  return release;
+  return { [Symbol.dispose]: release };
 }
 
 function tryLock(folder: string, keepNative: boolean): Release | "taken" {
@@ -62,9 +62,11 @@ async function waitForLock(folder: string, keepNative: boolean): Promise<Release
     if (seen !== undefined && signs !== seen) progressAt = checkedAt;
     seen = signs;
     if (checkedAt - progressAt >= PATIENCE_MS) {
+      const claims = join(folder, LOCK_FOLDER);
+      const leftover = statsOf(claims) ? ` If no linepin is at work there, delete '${claims}'.` : "";
       throw new BusyError(
         `Another process has held the lock on '${folder}' for ${PATIENCE_MS / 1000} seconds without progress. ` +
-          "Send the call again, or end that process.",
+          `Send the call again, or end that process.${leftover}`,
       );
     }
   }

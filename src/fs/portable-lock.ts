@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../errors.ts";
 import type { Release } from "./native-lock.ts";
-import { LOCK_FOLDER } from "./own-names.ts";
+import { LOCK_FOLDER, markOf, nameIsTaken } from "./own-names.ts";
 import { attempt, removeEmptyFolders, removeFile, statsOf, unlessMissing } from "./system.ts";
 
 // The lock is a folder with one claim in it, named after its process. Removing a dead process's claim
@@ -15,9 +15,19 @@ function startOf(pid: number): string | undefined {
   return fields?.[0] === "Z" ? "ended" : fields?.[19];
 }
 
+const CLAIM = /^([1-9]\d*)-(\d*)-(.*)$/;
+
+/** A claim that came with the project has neither a start time to check nor this folder's mark. It is passed over. */
+function claimsIn(folder: string): string[] {
+  const names = unlessMissing(() => readdirSync(join(folder, LOCK_FOLDER))) ?? [];
+  return names.filter((name) => {
+    const [, , start, rest] = CLAIM.exec(name) ?? [];
+    return Boolean(start) || rest?.startsWith(`${markOf(folder)}.`);
+  });
+}
+
 function isAlive(claim: string): boolean {
-  const [, pid, start] = /^([1-9]\d*)-(\d*)-/.exec(claim) ?? [];
-  if (!pid) return false;
+  const [, pid, start] = CLAIM.exec(claim) ?? [];
   try {
     process.kill(Number(pid), 0);
   } catch (error) {
@@ -30,9 +40,9 @@ function isAlive(claim: string): boolean {
 export function isPortablyLocked(folder: string): boolean {
   const lock = join(folder, LOCK_FOLDER);
   if (!statsOf(lock)?.isDirectory()) return false;
-  const claims = unlessMissing(() => readdirSync(lock)) ?? [];
+  const claims = claimsIn(folder);
   if (claims.some(isAlive)) return true;
-  for (const claim of claims) removeFile(join(lock, claim));
+  for (const claim of claims) attempt(() => removeFile(join(lock, claim)));
   removeEmptyFolders([lock]);
   return false;
 }
@@ -41,7 +51,8 @@ export function isPortablyLocked(folder: string): boolean {
 export function tryPortableLock(folder: string): Release | "taken" {
   if (isPortablyLocked(folder)) return "taken";
   const lock = join(folder, LOCK_FOLDER);
-  const claim = join(lock, `${process.pid}-${startOf(process.pid) ?? ""}-${Math.random().toString(36).slice(2)}`);
+  const name = `${process.pid}-${startOf(process.pid) ?? ""}-${markOf(folder)}.${Math.random().toString(36).slice(2)}`;
+  const claim = join(lock, name);
   const release = (): void => {
     attempt(() => removeFile(claim));
     removeEmptyFolders([lock]);
@@ -49,14 +60,14 @@ export function tryPortableLock(folder: string): Release | "taken" {
   try {
     mkdirSync(lock);
   } catch (error) {
-    if (systemCode(error) === "EEXIST") return "taken";
-    throw error;
+    if (systemCode(error) !== "EEXIST") throw error;
+    if (statsOf(lock)?.isDirectory() === false) throw nameIsTaken(lock);
   }
   const claims = unlessMissing(() => {
     writeFileSync(claim, "", { flag: "wx" });
-    return readdirSync(lock);
+    return claimsIn(folder);
   });
-  if (claims?.length === 1) return release;
+  if (claims?.length === 1 && claims[0] === name) return release;
   release();
   return "taken";
 }

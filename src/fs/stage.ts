@@ -3,7 +3,7 @@ import { activity } from "../activity.ts";
 import { MB } from "../limits.ts";
 import { type ByteRange, Digester, STREAM_BYTES } from "../text/source.ts";
 import type { SplicedSource } from "../text/splice.ts";
-import { copyAttributes, setExecutable } from "./attributes.ts";
+import { copyAttributes, type Owner, setExecutable, setOwner } from "./attributes.ts";
 import { changedMeanwhile, type FileSource } from "./file-source.ts";
 import { writeAll } from "./system.ts";
 
@@ -11,23 +11,31 @@ import { writeAll } from "./system.ts";
 const LARGE_BYTES = MB;
 const KERNEL_COPY_BYTES = 64 * MB;
 
+/** What a file gets in place of the old file's, or of a new file's own. */
+export interface Attributes {
+  /** Exact permissions. */
+  mode?: number;
+  executable?: boolean;
+  owner?: Owner;
+}
+
 export interface StagedContent {
   content: SplicedSource;
   /** The file whose mode, owner and attributes it takes. */
   like: FileSource | undefined;
-  /** Exact permissions, in place of those of `like` or of a new file. */
-  mode?: number;
-  executable?: boolean;
+  attributes: Attributes;
 }
 
 /** Writes and flushes a file's next version under a temporary name, and gives its digest. After a failure, the caller removes it. */
-export async function stage(path: string, { content, like, mode, executable }: StagedContent): Promise<string> {
+export async function stage(path: string, { content, like, attributes }: StagedContent): Promise<string> {
+  const { mode, executable, owner } = attributes;
   activity.observer?.step(`staging ${content.size} bytes in ${path}`);
   const descriptor = openSync(path, "wx", like || mode !== undefined ? 0o600 : 0o666);
   try {
     const digest = await writeContent(descriptor, content);
     activity.observer?.step(`setting the attributes of ${path}`);
     if (like) copyAttributes(like, descriptor);
+    if (owner) setOwner(descriptor, owner);
     if (mode !== undefined) fchmodSync(descriptor, mode);
     if (executable !== undefined) setExecutable(descriptor, executable);
     activity.observer?.step(`flushing ${path}`);

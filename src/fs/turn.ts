@@ -1,7 +1,8 @@
 import { systemCode } from "../errors.ts";
-import { findIntent, foldersOfIntent, readIntent, settleIntent } from "./intent.ts";
+import { findIntents } from "./intent.ts";
 import { lockFolders } from "./lock.ts";
 import { homeFolder, type Project, type ProjectPath } from "./project.ts";
+import { recover } from "./recovery.ts";
 
 /**
  * Runs `work` while no other linepin can change these paths, after any half-done change has been
@@ -18,38 +19,24 @@ export async function withTurn<T>(
     ...paths.map(homeFolder),
     ...(names.length > 1 ? [project.root] : []),
   ];
+  const recovered = new Set<string>();
   let takenBack: string[] = [];
   for (;;) {
     const folders = new Set(foldersOf(resolveAll()));
-    const release = await lockFolders(folders).catch((error: unknown) => {
-      if (systemCode(error) !== "ENOENT") throw error;
-    });
-    if (!release) continue;
     let unsettled: string | undefined;
-    try {
-      unsettled = findIntent(folders);
-      const paths = unsettled === undefined ? resolveAll() : undefined;
+    {
+      using lock = await lockFolders(folders).catch((error: unknown) => {
+        if (systemCode(error) !== "ENOENT") throw error;
+        return undefined;
+      });
+      if (!lock) continue;
+      // A record outlasts its recovery where this caller may not settle all of it.
+      const intent = findIntents(folders).find((found) => !recovered.has(JSON.stringify(found)));
+      if (intent) recovered.add(JSON.stringify(intent));
+      unsettled = intent?.path;
+      const paths = intent ? undefined : resolveAll();
       if (paths && foldersOf(paths).every((folder) => folders.has(folder))) return await work(paths, takenBack);
-    } finally {
-      release();
     }
-    if (unsettled !== undefined) takenBack = takenBack.concat(await recover(unsettled));
-  }
-}
-
-/** A living change holds the lock on its record's folder, so a record that is still there once we hold it is a dead one's. */
-async function recover(folder: string): Promise<string[]> {
-  const releaseFolder = await lockFolders([folder]);
-  try {
-    const intent = readIntent(folder);
-    if (!intent) return [];
-    const release = await lockFolders(foldersOfIntent(intent).filter((other) => other !== folder));
-    try {
-      return settleIntent(intent);
-    } finally {
-      release();
-    }
-  } finally {
-    releaseFolder();
+    if (unsettled !== undefined) takenBack = takenBack.concat(await recover(project, unsettled));
   }
 }

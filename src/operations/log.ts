@@ -3,6 +3,7 @@ import { DEFAULT_LOG_LIMIT } from "../limits.ts";
 import { changesUnder, type JournalRow, rowsOfBatch } from "../state/journal.ts";
 import { Budget } from "../text/budget.ts";
 import { limitOr, Session } from "./session.ts";
+import { stateNotes } from "./state-notes.ts";
 import type { LogEntry, LogInput, LogResult, Settings } from "./types.ts";
 
 export async function log(input: LogInput, settings: Settings): Promise<LogResult> {
@@ -23,7 +24,7 @@ export async function log(input: LogInput, settings: Settings): Promise<LogResul
   });
   return session.fit((budget): LogResult => {
     const { taken, complete } = budget.take(newestFirst, contentBytes);
-    return { entries: taken.reverse(), cutBy: complete ? stoppedBy : "budget" };
+    return { entries: taken.reverse(), cutBy: complete ? stoppedBy : "budget", notes: stateNotes(session) };
   });
 }
 

@@ -1,14 +1,8 @@
 import { readingsOf } from "../anchors/readings.ts";
-import { refusePastedOutput } from "../edit/slips.ts";
 import { type Anchor, anchorHolds } from "../text/anchor.ts";
 import type { OpenText, Session } from "./session.ts";
 
 /** Tells the anchors that a file has, or had when it was shown. */
 export function ownAnchorsOf(session: Session, file: OpenText): (anchor: Anchor) => boolean {
   return (anchor) => anchorHolds(file.text, anchor) || readingsOf(session.ledgerOf(file), anchor).ages.length > 0;
-}
-
-/** @throws PastedOutputError where new lines carry the file's own anchors. */
-export function refusePasted(session: Session, file: OpenText, lines: Iterable<string>): void {
-  refusePastedOutput(file.text, lines, ownAnchorsOf(session, file), () => false);
 }

@@ -10,6 +10,7 @@ import { counted, quoted } from "../text/wording.ts";
 import { encodingNotes, utf16Notes } from "./encoding-note.ts";
 import { layOut, Page } from "./page.ts";
 import { countOr, type OpenText, Session } from "./session.ts";
+import { stateNotes } from "./state-notes.ts";
 import type { ReadFile, ReadInput, ReadResult, Settings } from "./types.ts";
 
 const EVERY_LINE: LineSpan = { from: 1, to: Number.POSITIVE_INFINITY };
@@ -40,6 +41,7 @@ export async function read(input: ReadInput, settings: Settings): Promise<ReadRe
     ? readPlain(session, paths[0] as string, wanted, input.into)
     : readAnchored(session, paths, wanted, columns);
   session.saveShown();
+  result.notes.push(...stateNotes(session));
   return result;
 }
 

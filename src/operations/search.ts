@@ -13,6 +13,7 @@ import { type LineSpan, mergeSpans, widen } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { encodingNotes } from "./encoding-note.ts";
 import { countOr, limitOr, type OpenText, Session } from "./session.ts";
+import { stateNotes } from "./state-notes.ts";
 import type { SearchInput, SearchResult, Settings } from "./types.ts";
 
 type Part = SearchResult["files"][number];
@@ -78,6 +79,7 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
   });
   for (const { file, spans } of shownOf(fitting.files)) session.ledgerOf(file).show({ firm: spans });
   session.saveShown();
+  fitting.notes.push(...stateNotes(session));
   return fitting;
 }
 

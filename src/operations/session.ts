@@ -94,7 +94,7 @@ export class Session implements Disposable {
 
   /** Keeps what a call that changes nothing has shown. */
   saveShown(): void {
-    saveLedgers(this.store, [...this.#ledgers.values()]);
+    saveLedgers(this.store, this.agent, [...this.#ledgers.values()]);
   }
 
   [Symbol.dispose](): void {

@@ -4,11 +4,7 @@ import { quoted } from "../text/wording.ts";
 import type { OpenFile, Session } from "./session.ts";
 
 /** @throws StaleFileError where a file that is replaced, deleted or moved has a change that the agent has not seen. */
-export function refuseStale(
-  session: Session,
-  { path, source }: OpenFile,
-  consequence = "replacing it would discard that change",
-): void {
+export function refuseStale(session: Session, { path, source }: OpenFile, consequence: string): void {
   const chain = new VersionChain(session.agent, path.real);
   const baseline = session.store.read((database) => chain.load(database))?.version.baseline ?? null;
   if (baseline === null || baseline === source.identity()) return;

@@ -222,6 +222,7 @@ export interface LogEntry {
 export interface LogResult {
   entries: LogEntry[];
   cutBy: "limit" | "budget" | null;
+  notes: string[];
 }
 
 export interface UndoInput {

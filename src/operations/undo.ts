@@ -2,11 +2,14 @@ import { IoError, NothingToUndoError, OutsideRootError, StaleFileError, TooLarge
 import { nameWithin } from "../fs/paths.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { removeEmptyFolders } from "../fs/system.ts";
+import { latestChangeTime } from "../state/elsewhere.ts";
+import { missedChangeTime } from "../state/gaps.ts";
 import { latestBatch, rowsOfBatch, type UndoFacts } from "../state/journal.ts";
 import { checksumOf, decodeRecord } from "../state/undo-record.ts";
 import { type PlannedChange, removalOf } from "./change/plan.ts";
 import { transact } from "./change/transaction.ts";
 import { logEntryOf } from "./log.ts";
+import { moveTarget } from "./patch/respelling.ts";
 import { Session } from "./session.ts";
 import type { Settings, UndoInput, UndoResult } from "./types.ts";
 
@@ -32,13 +35,14 @@ async function undoLatest(session: Session, scope: ProjectPath, dryRun: boolean 
   const { store, project, agent } = session;
   const latest = (): number | undefined => store.require((database) => latestBatch(database, agent, scope.real));
   const batch = latest();
+  const rows = batch === undefined ? [] : store.require((database) => rowsOfBatch(database, batch));
+  refuseToStepOver(session, scope, rows[0]?.time ?? 0);
   if (batch === undefined) {
     const where = scope.real === project.root ? "in this project" : `to '${scope.name}'`;
     throw new NothingToUndoError(
       `There is nothing to undo: no change of yours ${where} is left. log lists every agent's.`,
     );
   }
-  const rows = store.require((database) => rowsOfBatch(database, batch));
   const names = rows.flatMap(({ path, movedFrom }) => (movedFrom === null ? [path] : [path, movedFrom]));
   if (names.some((real) => nameWithin(project.root, real) === undefined)) {
     throw new OutsideRootError(
@@ -54,6 +58,23 @@ async function undoLatest(session: Session, scope: ProjectPath, dryRun: boolean 
   });
   if (!dryRun) removeEmptyFolders(rows.flatMap((row) => row.undo?.newFolders ?? []));
   return { ...result, undone: rows.flatMap((row) => logEntryOf(project, row) ?? []) };
+}
+
+/** @throws IoError where the agent may have made a change after `time` that this history lacks. */
+function refuseToStepOver({ store, agent }: Session, scope: ProjectPath, time: number): void {
+  const { folder, elsewhere } = store;
+  if (elsewhere && (latestChangeTime(elsewhere, agent, scope.real) ?? 0) > time) {
+    throw new IoError(
+      `Your latest change is in another history (${elsewhere}), since a sandbox forbids the usual state folder to some calls. ` +
+        "Nothing was undone. Undo it from where you made it.",
+    );
+  }
+  // For one file, its digest tells of any later change.
+  if (folder && scope.stats?.isDirectory() && (missedChangeTime(folder, agent, scope.real) ?? -1) >= time) {
+    throw new IoError(
+      "Your latest change could not be recorded, so undo stops here. Take it back with edit; undo PATH still reaches earlier changes to other files.",
+    );
+  }
 }
 
 function changedSince({ name }: ProjectPath, how: string): StaleFileError {
@@ -83,6 +104,12 @@ function reversal(session: Session, row: Row, pathOf: (name: string) => ProjectP
   if (from && from.source.digest() !== facts.digest) throw changedSince(path, "has changed");
   const change = { from, kind: "Undo", edits: row.entry.edits, preview: "", showsLines: true } as const;
   if (from && !facts.existedBefore) return { ...change, to: undefined, splices: removalOf(from) };
-  const to = pathOf(row.movedFrom ?? row.path);
-  return { ...change, to, splices: decodeRecord(record, facts.splices), mode: facts.mode ?? undefined };
+  const to = moveTarget(path, pathOf(row.movedFrom ?? row.path));
+  return {
+    ...change,
+    to,
+    splices: decodeRecord(record, facts.splices),
+    mode: facts.mode ?? undefined,
+    owner: facts.owner,
+  };
 }

@@ -23,12 +23,12 @@ export function describeEntry(entry: LogEntry): string {
   return `{${kind}: "${printable(place)}" ← "${printable(source)}" ${lineCounts(entry)}}`;
 }
 
-export function renderLog({ entries, cutBy }: LogResult): Answer {
-  if (entries.length === 0 && !cutBy) return { body: ["No changes are logged here."], notes: [] };
+export function renderLog({ entries, cutBy, notes }: LogResult): Answer {
+  if (entries.length === 0 && !cutBy) return { body: ["No changes are logged here."], notes };
   const lines = entries.map((entry) => verbatim(`[[${formatTime(entry.time)}]] ${describeEntry(entry)}`));
   // The limit is the caller's own choice, so only the budget needs a word.
   return {
     body: cutBy === "budget" ? ["[earlier changes are cut; name a path, or raise --max-bytes]", ...lines] : lines,
-    notes: [],
+    notes,
   };
 }

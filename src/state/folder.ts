@@ -18,20 +18,34 @@ function prepare(folder: string): string {
   return folder;
 }
 
+function temporaryFolder(): string {
+  // Every call asks, and loading `node:os` would slow it.
+  const { TMPDIR, TMP, TEMP } = process.env;
+  return resolve(TMPDIR || TMP || TEMP || "/tmp", `linepin-state-${process.geteuid?.() ?? "user"}`);
+}
+
 /** Anyone can create names in the temporary folder, so ours must prove to be ours. */
-function privateTemporaryFolder(): string {
-  const { tmpdir }: typeof import("node:os") = require("node:os");
+function isPrivate(folder: string): boolean {
   const user = process.geteuid?.();
-  const folder = prepare(join(tmpdir(), `linepin-state-${user ?? "user"}`));
-  const stats = statsOf(folder);
-  const isPrivate = user === undefined || (Number(stats?.uid) === user && (Number(stats?.mode) & 0o077) === 0);
-  if (!stats?.isDirectory() || !isPrivate) throw new Error(`${folder} is not private`);
-  return folder;
+  const stats = attempt(() => statsOf(folder));
+  if (!stats?.isDirectory()) return false;
+  return user === undefined || (Number(stats.uid) === user && (Number(stats.mode) & 0o077) === 0);
+}
+
+export interface StateFolders {
+  folder: string;
+  /** Where calls on the other side of a sandbox may keep theirs. */
+  elsewhere?: string;
 }
 
 /** Finds the state folder and creates it if need be. One that the caller named has no fallback. */
-export function stateFolder(named: string | undefined): string {
-  if (named) return prepare(resolve(named));
+export function stateFolders(named: string | undefined): StateFolders {
+  if (named) return { folder: prepare(resolve(named)) };
   const usual = platformStateFolder(process.env, process.platform);
-  return (usual && attempt(() => prepare(usual))) || privateTemporaryFolder();
+  const temporary = temporaryFolder();
+  if (usual && attempt(() => prepare(usual))) {
+    return { folder: usual, elsewhere: isPrivate(temporary) ? temporary : undefined };
+  }
+  if (!isPrivate(prepare(temporary))) throw new Error(`${temporary} is not private`);
+  return { folder: temporary, elsewhere: usual || undefined };
 }

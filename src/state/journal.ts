@@ -1,5 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { sep } from "node:path";
+import type { Owner } from "../fs/attributes.ts";
+import { hasHappened, unconfirmedChanges } from "./unconfirmed.ts";
 
 /** What the log says of one file's change. It never holds replaced text. */
 export interface LogFacts {
@@ -21,6 +23,8 @@ export interface UndoFacts {
   existedBefore: boolean;
   /** The permissions to restore, where the change altered or removed them. */
   mode: number | null;
+  /** Of a deleted file. */
+  owner?: Owner;
   /** Folders that the change created. */
   newFolders: string[];
   splices: number;
@@ -46,10 +50,10 @@ type RawRow = Omit<JournalRow, "entry" | "undo"> & { id: number; entry: string; 
 
 const COLUMNS = "id, batch, time, agent, path, moved_from AS movedFrom, entry, undo";
 /** `?1` is a path, and `?2` is that path with a final separator. */
-const AT_OR_BELOW =
+export const AT_OR_BELOW =
   "(?1 IN (path, moved_from) OR ?2 IN (substr(path, 1, length(?2)), substr(moved_from, 1, length(?2))))";
 
-function scope(path: string): [string, string] {
+export function scopeOf(path: string): [string, string] {
   return [path, path.endsWith(sep) ? path : path + sep];
 }
 
@@ -57,7 +61,7 @@ function parse(row: RawRow): JournalRow & { id: number } {
   return { ...row, entry: JSON.parse(row.entry), undo: JSON.parse(row.undo ?? "null") };
 }
 
-export function addBatch(database: Database, agent: string, rows: readonly NewJournalRow[]): void {
+export function addBatch(database: Database, agent: string, rows: readonly NewJournalRow[]): number {
   const batch = Number(database.query("SELECT coalesce(max(id), 0) + 1 FROM changes").values()[0]?.[0]);
   const time = Date.now();
   const insert = database.query("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
@@ -76,15 +80,22 @@ export function addBatch(database: Database, agent: string, rows: readonly NewJo
       removed,
     );
   }
+  return batch;
+}
+
+/** A condition that leaves out the changes that were entered, but have not been made. */
+function madeOnly(database: Database): string {
+  const unmade = unconfirmedChanges(database).filter((change) => !hasHappened(change));
+  return `batch NOT IN (${unmade.map(({ batch }) => batch).join()})`;
 }
 
 /** Every agent's changes at or below a path, newest first. */
 export function* changesUnder(database: Database, path: string): Generator<JournalRow> {
   const query = database.query<RawRow, [string, string]>(
-    `SELECT ${COLUMNS} FROM changes WHERE ${AT_OR_BELOW} ORDER BY id DESC`,
+    `SELECT ${COLUMNS} FROM changes WHERE ${AT_OR_BELOW} AND ${madeOnly(database)} ORDER BY id DESC`,
   );
   try {
-    for (const row of query.iterate(...scope(path))) yield parse(row);
+    for (const row of query.iterate(...scopeOf(path))) yield parse(row);
   } finally {
     query.finalize();
   }
@@ -92,16 +103,13 @@ export function* changesUnder(database: Database, path: string): Generator<Journ
 
 /** The agent's latest change at or below a path that has not been taken back. */
 export function latestBatch(database: Database, agent: string, path: string): number | undefined {
-  const sql = `SELECT batch FROM changes WHERE agent = ?3 AND NOT undone AND ${AT_OR_BELOW} ORDER BY id DESC LIMIT 1`;
-  return database.query<{ batch: number }, [string, string, string]>(sql).get(...scope(path), agent)?.batch;
+  const sql = `SELECT batch FROM changes WHERE agent = ?3 AND NOT undone AND ${AT_OR_BELOW} AND ${madeOnly(database)}
+    ORDER BY id DESC LIMIT 1`;
+  return database.query<{ batch: number }, [string, string, string]>(sql).get(...scopeOf(path), agent)?.batch;
 }
 
 export function rowsOfBatch(database: Database, batch: number): (JournalRow & { removed: Uint8Array | null })[] {
   const sql = `SELECT ${COLUMNS}, removed FROM changes WHERE id >= ?1 AND batch = ?1 ORDER BY id`;
   const rows = database.query<RawRow & { removed: Uint8Array | null }, [number]>(sql).all(batch);
   return rows.map((row) => ({ ...parse(row), removed: row.removed }));
-}
-
-export function markUndone(database: Database, batch: number): void {
-  database.query("UPDATE changes SET undone = 1, undo = NULL, removed = NULL WHERE id >= ?1 AND batch = ?1").run(batch);
 }

@@ -65,7 +65,7 @@ export class FileLedger implements History {
   constructor(
     private readonly store: Store,
     agent: string,
-    path: string,
+    readonly path: string,
     private readonly file: TextFile,
     identity: string,
   ) {
@@ -141,10 +141,11 @@ export class FileLedger implements History {
 }
 
 /** Keeps what a call showed of these files. */
-export function saveLedgers(store: Store, ledgers: readonly FileLedger[]): void {
+export function saveLedgers(store: Store, agent: string, ledgers: readonly FileLedger[]): void {
   const unsaved = ledgers.filter((ledger) => !ledger.isSaved);
   if (unsaved.length === 0) return;
-  store.write((database) => {
+  const paths = unsaved.map(({ path }) => path);
+  store.keepShown(agent, paths, (database) => {
     for (const ledger of unsaved) ledger.save(database);
   });
 }

@@ -1,12 +1,16 @@
 import type { Database } from "bun:sqlite";
 import { MB } from "../limits.ts";
 
-export const SCHEMA_VERSION = 1;
-const MAX_AGE_MS = 30 * 24 * 3600 * 1000;
+export const FILE_NAME = "state.db";
+export const MAX_AGE_MS = 30 * 24 * 3600 * 1000;
 const MAX_STATE_BYTES = 256 * MB;
 
-// Blobs come last in a row, so that a query on the other columns does not read them.
-export const SCHEMA = `
+/**
+ * Each step leads to the next version of the format, and a released one never changes.
+ * Blobs come last in a row, so that a query on the other columns does not read them.
+ */
+const MIGRATIONS: readonly string[] = [
+  `
   CREATE TABLE versions (
     agent TEXT NOT NULL, path TEXT NOT NULL, sequence INTEGER NOT NULL, time INTEGER NOT NULL,
     identity TEXT NOT NULL, facts TEXT NOT NULL, hashes BLOB NOT NULL,
@@ -15,9 +19,31 @@ export const SCHEMA = `
   CREATE TABLE changes (
     id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, time INTEGER NOT NULL, agent TEXT NOT NULL,
     path TEXT NOT NULL, moved_from TEXT, undone INTEGER NOT NULL, entry TEXT NOT NULL, undo TEXT, removed BLOB
-  );
-  PRAGMA user_version = ${SCHEMA_VERSION};
-`;
+  );`,
+  `
+  CREATE TABLE unconfirmed (batch INTEGER PRIMARY KEY, undoes INTEGER, transitions TEXT NOT NULL);`,
+];
+
+export class NewerStateError extends Error {}
+
+/**
+ * Brings a new or an older database to this version, in one transaction.
+ * @throws NewerStateError
+ */
+export function migrate(database: Database): void {
+  const stepsLeft = (): readonly string[] => {
+    const version = numberFrom(database, "PRAGMA user_version") ?? 0;
+    if (version > MIGRATIONS.length) throw new NewerStateError("a newer linepin wrote it");
+    return MIGRATIONS.slice(version);
+  };
+  const steps = stepsLeft();
+  if (steps.length === 0) return;
+  if (steps.length === MIGRATIONS.length) database.run("PRAGMA auto_vacuum = FULL");
+  database.run("BEGIN IMMEDIATE");
+  // Another process may have been quicker.
+  for (const step of stepsLeft()) database.run(step);
+  database.run(`PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
+}
 
 function numberFrom(database: Database, sql: string): number | undefined {
   return (database.query(sql).values()[0]?.[0] as number | null | undefined) ?? undefined;
@@ -34,6 +60,7 @@ function oldestTime(database: Database): number {
 function dropUpTo(database: Database, time: number): void {
   database.run("DELETE FROM versions WHERE time <= ?", [time]);
   database.run("DELETE FROM changes WHERE time <= ?", [time]);
+  database.run("DELETE FROM unconfirmed WHERE batch NOT IN (SELECT id FROM changes)");
 }
 
 function usedBytes(database: Database): number {

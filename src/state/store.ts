@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { activity } from "../activity.ts";
 import { IoError, systemCode } from "../errors.ts";
 import { attempt, removeFile, statsOf } from "../fs/system.ts";
-import { stateFolder } from "./folder.ts";
-import { prune, SCHEMA, SCHEMA_VERSION } from "./schema.ts";
+import { type StateFolders, stateFolders } from "./folder.ts";
+import { forgetMissedShowings, markMissedShowings } from "./gaps.ts";
+import { FILE_NAME, migrate, NewerStateError, prune } from "./schema.ts";
 
-const FILE_NAME = "state.db";
 const BUSY_TIMEOUT_MS = 5000;
 
 /** Thrown by code that finds a row it cannot make sense of. */
@@ -44,8 +44,18 @@ export class Store implements Disposable {
   trouble: string | undefined;
   #open: Connection | undefined;
   #givenUp = false;
+  #folders: StateFolders | undefined;
 
-  constructor(private readonly folder: string | undefined) {}
+  constructor(private readonly named: string | undefined) {}
+
+  /** Known once the state has been used, if there is a folder that is ours to write to. */
+  get folder(): string | undefined {
+    return this.#folders?.folder;
+  }
+
+  get elsewhere(): string | undefined {
+    return this.#folders?.elsewhere;
+  }
 
   /** Gives undefined where the state cannot be used. */
   read<T>(query: (database: Database) => T): T | undefined {
@@ -58,18 +68,24 @@ export class Store implements Disposable {
     }
   }
 
-  /** Runs `change` as one transaction, and says whether it was kept. */
-  write(change: (database: Database) => void): boolean {
-    const inTransaction = (database: Database): true => {
+  /** Runs `change` as one transaction, and gives its result if it was kept. */
+  write<T>(change: (database: Database) => T): T | undefined {
+    const inTransaction = (database: Database): { value: T } => {
       // IMMEDIATE, since a reader that turns into a writer fails without waiting.
       database.run("BEGIN IMMEDIATE");
-      change(database);
+      const value = change(database);
       prune(database, Date.now());
       database.run("COMMIT");
-      return true;
+      return { value };
     };
     // Damaged state has been set aside by the first try.
-    return this.read(inTransaction) ?? this.read(inTransaction) ?? false;
+    return (this.read(inTransaction) ?? this.read(inTransaction))?.value;
+  }
+
+  /** Like `write`, for what an agent was shown of some files. Where that is lost, so is their ledger. */
+  keepShown(agent: string, paths: readonly string[], change: (database: Database) => void): void {
+    this.write(change);
+    if (this.#givenUp && this.folder) markMissedShowings(this.folder, agent, paths);
   }
 
   /** For `log` and `undo`, which have nothing to fall back on. */
@@ -91,20 +107,15 @@ export class Store implements Disposable {
 
   #connect(): Database {
     if (this.#open) return this.#open.database;
-    const path = join(stateFolder(this.folder), FILE_NAME);
+    this.#folders = stateFolders(this.named);
+    const path = join(this.#folders.folder, FILE_NAME);
     activity.observer?.step(`opening the state in ${path}`);
     this.#open = connectionTo(path);
     const { database } = this.#open;
     // A rollback journal is safe against a kill and quicker to open than WAL. The project's files never depend on the state.
     database.run(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE`);
-    const version = (): number => Number(database.query("PRAGMA user_version").values()[0]?.[0]);
-    const found = version();
-    if (found > SCHEMA_VERSION) throw new Error("a newer linepin wrote it");
-    if (found === 0) {
-      database.run("PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE");
-      if (version() === 0) database.run(SCHEMA);
-      database.run("COMMIT");
-    }
+    migrate(database);
+    forgetMissedShowings(this.#folders.folder, database);
     return database;
   }
 
@@ -121,6 +132,7 @@ export class Store implements Disposable {
       return;
     }
     this.#givenUp = true;
+    if (error instanceof NewerStateError) this.#folders = undefined;
     this.trouble = `the state cannot be used (${error instanceof Error ? error.message : error})`;
   }
 }

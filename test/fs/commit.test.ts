@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "bun:test";
-import { chmodSync, chownSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, linkSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { activity } from "../../src/activity.ts";
 import { lazyLibc } from "../../src/fs/libc.ts";
 import { patch } from "../../src/index.ts";
@@ -59,18 +59,22 @@ test.each(Object.keys(CHANGES))(
       project.command = fromSource("killed-at-step.ts");
       ({ status } = project.run("patch", text, { env: { KILL_AT_STEP: `${++step}` } }));
       expect([0, null]).toContain(status);
-      // Other settings, and for several files another root: recovery may depend on neither.
+      // Other settings: recovery may not depend on them.
       project.command = [BINARY];
       const killedIn = project.tree();
-      const out = project.ok("write", "next", "x", "--root", name === "one file" ? "." : "sub", {
-        env: { LINEPIN_STATE_DIR: `${project.stateDir}2` },
-      });
-      const { next, "sub/next": subNext, ...tree } = project.tree();
-      expect(next ?? subNext).toBe("x");
+      const out = project.ok("write", "next", "x", { env: { LINEPIN_STATE_DIR: `${project.stateDir}2` } });
+      const { next, ...tree } = project.tree();
+      expect(next).toBe("x");
       expect([BEFORE, after]).toContainEqual(tree);
-      const isVisible = (path) => name === "one file" || path.startsWith("sub/");
-      const wasRestored = (path) => isVisible(path) && !path.includes(".linepin") && killedIn[path] !== tree[path];
+      const wasRestored = (path) => !path.includes(".linepin") && killedIn[path] !== tree[path];
       expect(out.includes("taken back")).toBe(Object.keys({ ...killedIn, ...tree }).some(wasRestored));
+
+      // The history has the change exactly if it stands.
+      const stands = tree.a === after.a;
+      expect(project.json("log").data.entries.some(({ path }) => path === "a")).toBe(stands);
+      if (stands) project.ok("undo");
+      project.refused("nothing_to_undo", "undo");
+      expect(project.tree()).toEqual({ ...BEFORE, next: "x" });
     }
     expect(step).toBeGreaterThan(5);
   },
@@ -81,13 +85,6 @@ test.each(Object.keys(CHANGES))("another program's write while changing %s is no
   onStep((message) => message.startsWith("flushing") && project.put("a", "odd\n"));
   await expect(patch({ patch: CHANGES[name][0] }, project.settings)).rejects.toMatchObject({ code: "stale_file" });
   expect(project.tree()).toEqual({ ...BEFORE, a: "odd\n" });
-});
-
-test("an intent record that came with the project moves nothing", () => {
-  const steps = [{ target: "a", backup: "b", newFolders: [] }];
-  const project = new Scratch({ b: "b\n", ".linepin.intent": `${JSON.stringify({ inode: "1", steps })}\n[null]\n` });
-  project.ok("write", "c", "x");
-  expect(readdirSync(project.root).sort()).toEqual([".linepin.intent", "b", "c"]);
 });
 
 test("a write that fails half-way changes nothing", () => {

@@ -28,9 +28,9 @@ test.each(Object.keys(COMMANDS))(
 test("without native calls, it is the portable lock that counts", async () => {
   const project = new Scratch({ a: "old\n" });
   project.command = COMMANDS.portable;
-  const releaseNative = await lockFolders([project.root]);
+  const native = await lockFolders([project.root]);
   project.ok("edit", "a", "replace", "1", "new");
-  releaseNative();
+  native[Symbol.dispose]();
 
   const release = tryPortableLock(project.root);
   const waiting = project.start("edit", "a", "replace", "1", "newer", "--verbose");
@@ -46,7 +46,7 @@ test("without native calls, it is the portable lock that counts", async () => {
 
 test("a dead process's portable lock holds nobody up", () => {
   const { pid } = Bun.spawnSync(["true"]);
-  const project = new Scratch({ a: "old\n", [`.linepin.lock/${pid}--claim`]: "" });
+  const project = new Scratch({ a: "old\n", [`.linepin.lock/${pid}-1-claim`]: "" });
   project.ok("edit", "a", "replace", "1", "new");
   expect(readdirSync(project.root)).toEqual(["a"]);
 });
@@ -64,8 +64,7 @@ test("changes that name the same files in opposite orders all go through", async
 
 test("a holder that makes no progress gives busy, and blocks no read", async () => {
   const project = new Scratch({ a: "aaa\n" });
-  const release = await lockFolders([project.root]);
+  using _lock = await lockFolders([project.root]);
   expect(project.ok("read", "a")).toBe("1:cfd|aaa\n");
   project.refused("busy", "edit", "a", "delete", "1");
-  release();
 });

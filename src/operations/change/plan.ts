@@ -1,5 +1,6 @@
 import { EncodingError } from "../../errors.ts";
 import type { ProjectPath } from "../../fs/project.ts";
+import type { Attributes } from "../../fs/stage.ts";
 import type { LogFacts } from "../../state/journal.ts";
 import { type Hunk, textHunksOf } from "../../text/hunks.ts";
 import { NO_SOURCE } from "../../text/source.ts";
@@ -9,13 +10,10 @@ import type { OpenFile, Session } from "../session.ts";
 import type { ChangedFile } from "../types.ts";
 
 /** What an operation wants done to one file. A creation has no `from`, and a deletion no `to`. */
-export interface PlannedChange {
+export interface PlannedChange extends Attributes {
   from: OpenFile | undefined;
   to: ProjectPath | undefined;
   splices: readonly Splice[];
-  /** Exact permissions. */
-  mode?: number;
-  executable?: boolean;
   /** A `Write` replaces all of the file with content that the caller knows. */
   kind: LogFacts["kind"];
   edits: number;

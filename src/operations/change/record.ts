@@ -1,10 +1,11 @@
 import type { Database } from "bun:sqlite";
 import { afterShowing, ownVersion, type Version } from "../../anchors/version.ts";
-import { type Digests, missingFolders } from "../../fs/commit.ts";
+import { ownerOf } from "../../fs/attributes.ts";
+import { missingFolders, type Staged } from "../../fs/commit.ts";
 import { identityOf } from "../../fs/file-source.ts";
 import { statsOf } from "../../fs/system.ts";
 import { MAX_UNDO_BYTES } from "../../limits.ts";
-import { addBatch, type LogFacts, markUndone, type NewJournalRow } from "../../state/journal.ts";
+import type { LogFacts, NewJournalRow } from "../../state/journal.ts";
 import { type FileLedger, VersionChain } from "../../state/ledger.ts";
 import { checksumOf, encodeRecord, recordSize } from "../../state/undo-record.ts";
 import { firstChars } from "../../text/anchor.ts";
@@ -20,33 +21,42 @@ export function canBeUndone(outcomes: readonly Outcome[]): boolean {
   return outcomes.reduce((sum, { content }) => sum + recordSize(content), 0) <= MAX_UNDO_BYTES;
 }
 
-/**
- * Works out all that the state keeps of a change, while the old files can still be read.
- * The function that it returns stores it, after the commit.
- */
+/** All that the state keeps of a change, worked out while the old files can still be read. */
+export interface ChangeRecord {
+  rows(staged: Staged): NewJournalRow[];
+  saveVersions(database: Database, staged: Staged): void;
+}
+
 export function prepareRecord(
   session: Session,
   outcomes: readonly Outcome[],
   shown: ReadonlyMap<Outcome, LineSpan[]>,
   undoes: number | undefined,
-): (digests: Digests) => void {
+): ChangeRecord {
   const keepsUndo = undoes === undefined && canBeUndone(outcomes);
   const prepared = outcomes.map((outcome) => ({
-    to: outcome.to,
+    digestIn: (staged: Staged): string | null => (outcome.to && staged.get(outcome.to.real)?.digest) ?? null,
     row: journalRow(outcome, keepsUndo),
     saveVersion: outcome.to && prepareVersion(session, outcome, shown.get(outcome) ?? []),
   }));
-  return (digests) => {
-    session.store.write((database) => {
-      const rows = prepared.map(({ to, row, saveVersion }): NewJournalRow => {
-        const digest = (to && digests.get(to.real)) ?? null;
-        if (digest !== null) saveVersion?.(database, digest);
-        return { ...row, undo: row.undo && { ...row.undo, digest } };
-      });
-      if (undoes !== undefined) markUndone(database, undoes);
-      addBatch(database, session.agent, rows);
-    });
+  return {
+    rows: (staged) =>
+      prepared.map(({ digestIn, row }) => ({ ...row, undo: row.undo && { ...row.undo, digest: digestIn(staged) } })),
+    saveVersions(database, staged) {
+      for (const { digestIn, saveVersion } of prepared) saveVersion?.(database, digestIn(staged) as string);
+    },
   };
+}
+
+/** A `write` of what is there already shows that the agent knows the file as well as if it had written it. */
+export function recordRewrite(session: Session, { from }: Outcome): void {
+  if (isText(from)) {
+    session.ledgerOf(from).show({ soft: [{ from: 1, to: from.text.lineCount() }], isRead: true });
+    session.saveShown();
+  } else if (from) {
+    const version = ownVersion(undefined, from.source.identity(), undefined, [], true);
+    session.store.write((database) => new VersionChain(session.agent, from.path.real).append(database, version));
+  }
 }
 
 function prepareVersion(
@@ -99,6 +109,7 @@ function journalRow(outcome: Outcome, keepsUndo: boolean): NewJournalRow {
       digest: null,
       existedBefore: from !== undefined,
       mode: from && (changesMode || !to) ? from.source.mode : null,
+      owner: from && !to ? ownerOf(from.source) : undefined,
       newFolders: to ? missingFolders(to) : [],
       splices: content.splices.length,
       checksum: checksumOf(removed),

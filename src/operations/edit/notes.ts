@@ -1,4 +1,5 @@
 import { driftsIn } from "../../anchors/numbers.ts";
+import { readingsOf } from "../../anchors/readings.ts";
 import { missingIndentation } from "../../edit/indentation.ts";
 import { repeatedNeighbour } from "../../edit/slips.ts";
 import { formatTarget } from "../../edit/target.ts";
@@ -30,7 +31,15 @@ export function notesOnPlaced(session: Session, placed: readonly Placed[], isBat
     })
     .map(({ edit }) => formatTarget(edit.target));
 
+  const unknown = placed.slice(0, CHECKED_NUMBERS).filter((one) => restsOnPlainCheck(session, one));
+
   const notes: string[] = [];
+  if (unknown.length > 0) {
+    notes.push(
+      `no read of ${listed(unknown.map(({ edit }) => formatTarget(edit.target)))} is on record, and the file may have an equal line. ` +
+        "If this hit the wrong one, undo it and read again.",
+    );
+  }
   if (unchecked.length > 0) {
     notes.push(
       `a bare number (${listed(unchecked)}) is not checked, and someone else has shifted lines since your read. ` +
@@ -43,4 +52,15 @@ export function notesOnPlaced(session: Session, placed: readonly Placed[], isBat
     notes.push(`the first line of ${listed(unindented)} lost its indentation; a batch takes content exactly.`);
   }
   return notes;
+}
+
+/** Whether an anchor that the ledger does not know could as well have come from a twin of its line. */
+function restsOnPlainCheck(session: Session, { file, edit: { target } }: Placed): boolean {
+  const ledger = session.ledgerOf(file);
+  const hashes = ledger.current.snapshot.whole?.exact;
+  return [target.start, target.end].some(({ line, hash }) => {
+    if (hash === undefined || readingsOf(ledger, { line, hash }).ages.length > 0) return false;
+    const own = hashes?.[line - 1] ?? 0;
+    return !hashes || hashes.indexOf(own) !== hashes.lastIndexOf(own);
+  });
 }

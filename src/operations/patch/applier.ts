@@ -8,9 +8,7 @@ import { wholeOf } from "../../text/source.ts";
 import { TextFile } from "../../text/text-file.ts";
 import { listed } from "../../text/wording.ts";
 import type { Plan } from "../change/plan.ts";
-import { refusePasted } from "../pasted.ts";
 import { isText, type Session } from "../session.ts";
-import { refuseStale } from "../stale-file.ts";
 import { Draft, type DraftFile, refusal } from "./draft.ts";
 import { misfitError } from "./misfit.ts";
 
@@ -37,7 +35,7 @@ export class Applier {
   constructor(
     private readonly session: Session,
     private readonly parsed: Patch,
-    private readonly force: boolean,
+    force: boolean,
   ) {
     this.#draft = new Draft(session, force);
   }
@@ -57,8 +55,6 @@ export class Applier {
       this.#apply(step);
     }
     const changes = this.#draft.changes();
-    for (const { from, kind } of this.force ? [] : changes)
-      if (from && kind !== "Edit" && kind !== "MultiEdit") refuseStale(this.session, from);
     const note = `the context of ${listed(this.#loose)} differed from the file in white space or punctuation; the file's own was kept.`;
     return { changes, notes: this.#loose.length > 0 ? [note] : [] };
   }
@@ -107,7 +103,6 @@ export class Applier {
     if (doubt) throw misfitError(session, name, untouched, doubt);
 
     const added = chunks.flatMap(({ lines }) => lines.filter(({ sign }) => sign === "+").map(({ text }) => text));
-    if (isText(origin) && !this.force) refusePasted(session, origin, added);
     for (const [index, { isLoose }] of placed.entries())
       if (isLoose) this.#loose.push(`hunk ${index + 1} of '${name}'`);
     file.content = content.followedBy(splicesOf(parsed, view, placed));

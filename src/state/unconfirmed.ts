@@ -1,0 +1,53 @@
+import type { Database } from "bun:sqlite";
+import { dirname } from "node:path";
+import { findIntents } from "../fs/intent.ts";
+import { attempt, stampOf, statsOf } from "../fs/system.ts";
+
+// A change enters the journal before its first rename, and is confirmed after its last. So no kill leaves a change
+// that stands out of the history; for one that was never confirmed, the files say whether it happened.
+
+/** A name's stamp before the change and after it, or null where it has no file. */
+export type Transition = [path: string, before: string | null, after: string | null];
+
+export interface Unconfirmed {
+  batch: number;
+  transitions: Transition[];
+  /** The batch that it takes back. */
+  undoes: number | null;
+}
+
+export function addUnconfirmed(database: Database, { batch, transitions, undoes }: Unconfirmed): void {
+  database.query("INSERT OR REPLACE INTO unconfirmed VALUES (?, ?, ?)").run(batch, undoes, JSON.stringify(transitions));
+}
+
+export function unconfirmedChanges(database: Database): Unconfirmed[] {
+  return database
+    .query<Omit<Unconfirmed, "transitions"> & { transitions: string }, []>("SELECT * FROM unconfirmed")
+    .all()
+    .map((row) => ({ ...row, transitions: JSON.parse(row.transitions) }));
+}
+
+/** Where others have changed all of its files since, it counts as made: `undo` then stops at it. */
+export function hasHappened({ transitions }: Unconfirmed): boolean {
+  const paths = new Set(transitions.map(([path]) => path));
+  const intents = findIntents([...paths].map((path) => dirname(path))).filter(({ phase }) => phase !== "done");
+  const afters = new Set(transitions.map(([, , after]) => after));
+  const isHalfDone = intents.some(({ steps }) =>
+    steps.every(({ target, stamp }) => paths.has(target) && afters.has(stamp ?? null)),
+  );
+  if (isHalfDone) return false;
+  const now = transitions.map(([path]) => attempt(() => stampOf(statsOf(path))) ?? null);
+  return (
+    transitions.some(([, , after], index) => after === now[index]) ||
+    !transitions.some(([, before], index) => before === now[index])
+  );
+}
+
+/** Says for good whether a change happened. */
+export function settle(database: Database, { batch, undoes }: Unconfirmed, happened: boolean): void {
+  const BATCH = "id >= ?1 AND batch = ?1";
+  if (!happened) database.query(`DELETE FROM changes WHERE ${BATCH}`).run(batch);
+  else if (undoes !== null)
+    database.query(`UPDATE changes SET undone = 1, undo = NULL, removed = NULL WHERE ${BATCH}`).run(undoes);
+  database.query("DELETE FROM unconfirmed WHERE batch = ?").run(batch);
+}
