@@ -5,6 +5,8 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { bigFiles, extremes } from "./bench/big.ts";
+import { shiftedBatches } from "./bench/drift.ts";
+import { growth } from "./bench/growth.ts";
 import type { Bench } from "./bench/measure.ts";
 import { peersOnBigEdit, servers } from "./bench/servers.ts";
 import { batches, smallFiles } from "./bench/small.ts";
@@ -17,6 +19,8 @@ const GROUPS = {
   big: bigFiles,
   tree: sourceTree,
   batches,
+  shifted: shiftedBatches,
+  growth,
   mcp: servers,
   extremes,
   peers: peersOnBigEdit,
