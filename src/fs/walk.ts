@@ -138,3 +138,8 @@ export class Walk {
     return this.#globs.takes(name, type === "directory", start);
   }
 }
+
+/** An entry has passed the checks of a caller's path already. */
+export function pathOf({ name, real }: Entry): ProjectPath {
+  return { name, real, stats: statsOf(real), existing: real, isLink: false };
+}

@@ -1,6 +1,6 @@
 import { TooLargeError } from "../errors.ts";
 import { attempt } from "../fs/system.ts";
-import { type Entry, inPathOrder, Walk } from "../fs/walk.ts";
+import { type Entry, inPathOrder, pathOf, Walk } from "../fs/walk.ts";
 import { DEFAULT_SEARCH_LIMIT, MAX_LINE_BYTES, MB } from "../limits.ts";
 import { Findings } from "../search/findings.ts";
 import { compilePattern } from "../search/pattern.ts";
@@ -44,7 +44,7 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
       result.searched++;
       if (typeof hits === "string") passedOver[hits].push(entry.name);
       if (typeof hits === "string" || hits?.length === 0) continue;
-      const file = attempt(() => session.openText(session.project.resolve(entry.real)));
+      const file = attempt(() => session.openText(pathOf(entry)));
       if (!hits && file && file.text.size > MAX_LINE_BYTES) throw lineTooLong(entry);
       if (!hits || !file) {
         walk.couldNotRead(entry);
@@ -77,7 +77,11 @@ export async function search(input: SearchInput, settings: Settings): Promise<Se
     const { files, complete } = partsWithin(session, result.files, left);
     return { ...result, files, cutBy: complete ? result.cutBy : "budget", ignored: walk.ignored, notes };
   });
-  for (const { file, spans } of shownOf(fitting.files)) session.ledgerOf(file).show({ firm: spans });
+  if (fitting.files.length > 0) {
+    session.store.readTogether(() => {
+      for (const { file, spans } of shownOf(fitting.files)) session.ledgerOf(file).show({ firm: spans });
+    });
+  }
   session.saveShown();
   fitting.notes.push(...stateNotes(session));
   return fitting;

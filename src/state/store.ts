@@ -68,6 +68,16 @@ export class Store implements Disposable {
     }
   }
 
+  /** Runs many reads under one lock, which is most of what a small read costs. */
+  readTogether(reads: () => void): void {
+    this.read((database) => database.run("BEGIN"));
+    try {
+      reads();
+    } finally {
+      if (this.#open?.database.inTransaction) this.read((database) => database.run("COMMIT"));
+    }
+  }
+
   /** Runs `change` as one transaction, and gives its result if it was kept. */
   write<T>(change: (database: Database) => T): T | undefined {
     const inTransaction = (database: Database): { value: T } => {

@@ -2,6 +2,7 @@ import { escapedLine, foreignIndent } from "../../edit/likely-slips.ts";
 import { type Passage, passagesOf } from "../../edit/passages.ts";
 import { refusePastedOutput } from "../../edit/slips.ts";
 import { linesIn, refuseStandIns } from "../../edit/stand-ins.ts";
+import { windowsNameNote } from "../../fs/paths.ts";
 import { counted, listed, quoted } from "../../text/wording.ts";
 import { ownAnchorsOf } from "../pasted.ts";
 import { isText, type OpenText, type Session } from "../session.ts";
@@ -40,7 +41,8 @@ export function guard(session: Session, outcomes: readonly Outcome[], force: boo
     if (escaped) escapes.push(`line ${escaped} of ${quoted(path.name)}`);
   }
 
-  const notes: string[] = [];
+  const created = outcomes.filter(({ action }) => action === "created" || action === "moved");
+  const notes = created.flatMap(({ path }) => windowsNameNote(path.name) ?? []).slice(0, 1);
   if (unseen.length > 0) {
     const remedy = canBeUndone(outcomes) ? "If that was not meant, use undo." : "That is too much for undo.";
     notes.push(`this replaced ${listed(unseen)}. ${remedy}`);
