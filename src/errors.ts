@@ -1,4 +1,4 @@
-import { escapeName } from "./text/wording.ts";
+import { escapeName } from "./wording.ts";
 
 /** The stable `code` of a failure in JSON answers. */
 export type ErrorCode =

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { EncodingError, UsageError } from "../errors.ts";
 import { attempt } from "../fs/system.ts";
 import { closest } from "../text/closest.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import { COMMON_FLAGS, FLAGS, type FlagName } from "./flags.ts";
 
 // citty's own parser is not safe for content: it takes `-h` in a value for help, splits `- item` into

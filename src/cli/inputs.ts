@@ -10,7 +10,7 @@ import type {
   UndoInput,
   WriteInput,
 } from "../operations/types.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import type { Arguments } from "./arguments.ts";
 
 // From a command line to each operation's input. The rules about files are the operations' own.

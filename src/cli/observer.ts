@@ -1,7 +1,7 @@
 import { createConsola } from "consola/core";
 import type { Observer } from "../activity.ts";
 import { MB } from "../limits.ts";
-import { escapeName } from "../text/wording.ts";
+import { escapeName } from "../wording.ts";
 import { print, STDERR } from "./streams.ts";
 
 const QUIET_MS = 1000;

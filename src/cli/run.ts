@@ -6,7 +6,7 @@ import type { Settings } from "../operations/types.ts";
 import { errorText, failuresText, notesText, textOf } from "../render/answer.ts";
 import type { Style } from "../render/style.ts";
 import { closest } from "../text/closest.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import { Arguments, requireUtf8, wholeNumber } from "./arguments.ts";
 import { COMMANDS, type Command, MAIN, textReply } from "./commands.ts";
 import { isTerminal, print, STDERR, STDOUT } from "./streams.ts";

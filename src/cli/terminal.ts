@@ -2,7 +2,7 @@ import { colors } from "consola/utils";
 import type { AnchoredLine, Region } from "../operations/types.ts";
 import { PLAIN, type Style } from "../render/style.ts";
 import { formatAnchor } from "../text/anchor.ts";
-import { counted, escapeForTerminal } from "../text/wording.ts";
+import { counted, escapeForTerminal } from "../wording.ts";
 
 // An agent may sit on a terminal too, so a change is shown as a diff that still has its anchors.
 

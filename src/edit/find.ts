@@ -5,7 +5,7 @@ import { UTF8 } from "../text/encoding.ts";
 import { CR, indexOfUnit, LF, unitAt } from "../text/format.ts";
 import { NO_BYTES, STREAM_BYTES } from "../text/source.ts";
 import type { TextFile } from "../text/text-file.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 
 export interface Match {
   offset: number;

@@ -1,6 +1,6 @@
 import { KB } from "../limits.ts";
 import type { TextFile } from "../text/text-file.ts";
-import { counted } from "../text/wording.ts";
+import { counted } from "../wording.ts";
 import { textsOf } from "./passages.ts";
 import type { LineChange } from "./pieces.ts";
 

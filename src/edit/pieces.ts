@@ -3,7 +3,7 @@ import { CR, LF, unitAt } from "../text/format.ts";
 import { NO_BYTES } from "../text/source.ts";
 import type { Splice } from "../text/splice.ts";
 import type { TextFile } from "../text/text-file.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 
 /** A splice that has not yet been checked against its neighbours. */
 export interface Piece extends Splice {

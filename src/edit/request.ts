@@ -1,7 +1,7 @@
 import { TooLargeError, UsageError } from "../errors.ts";
 import { MAX_BATCH_BYTES, MAX_BATCH_EDITS, MB } from "../limits.ts";
 import { closest } from "../text/closest.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import { parseTarget, type Target } from "./target.ts";
 
 export type Action = "replace" | "insert" | "insert-after" | "delete";

@@ -4,7 +4,7 @@ import { type Encoding, UTF8 } from "../text/encoding.ts";
 import { isAllUtf8 } from "../text/format.ts";
 import { type ByteSource, memorySource, piecesOf } from "../text/source.ts";
 import { TextFile } from "../text/text-file.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 
 const SAMPLED_LINES = 10_000;
 

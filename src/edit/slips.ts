@@ -2,7 +2,7 @@ import { PastedOutputError } from "../errors.ts";
 import { SHOWN_LINE_CHARS } from "../limits.ts";
 import { type Anchor, cutMarker, formatAnchor, showLine } from "../text/anchor.ts";
 import type { TextFile } from "../text/text-file.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import type { LineChange } from "./pieces.ts";
 
 const ANCHOR_PREFIX = /^[ \t]*([1-9]\d{0,14}):([0-9a-f]{3})\|/;

@@ -1,7 +1,7 @@
 import { PastedOutputError } from "../errors.ts";
 import type { Hunk } from "../text/hunks.ts";
 import type { TextFile } from "../text/text-file.ts";
-import { counted, escapeName, quoted } from "../text/wording.ts";
+import { counted, escapeName, quoted } from "../wording.ts";
 import { type Passage, textsOf } from "./passages.ts";
 import { omissionIn } from "./placeholder.ts";
 

@@ -1,5 +1,5 @@
 import { UsageError } from "../errors.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 
 /** An anchor, or a bare line number, which is not checked. */
 export interface Position {

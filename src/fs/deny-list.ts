@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { UsageError } from "../errors.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import { nameWithin } from "./paths.ts";
 import { resolvePath } from "./resolve.ts";
 import { expandPath } from "./shell-path.ts";

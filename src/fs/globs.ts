@@ -1,4 +1,4 @@
-import { counted } from "../text/wording.ts";
+import { counted } from "../wording.ts";
 
 interface Glob {
   matcher: Bun.Glob;

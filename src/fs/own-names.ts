@@ -8,7 +8,8 @@ export const LOCK_FOLDER = ".linepin.lock";
 /** The second serves where the first is taken. */
 export const RECORD_NAMES: readonly string[] = [".linepin.intent", ".linepin.intent2"];
 const STEP_FILE = /^\.linepin-[0-9a-z]+-(\d+)\.(new|old)$/;
-const STAGED_FILE = /^\.linepin-[0-9a-z]+\.tmp$/;
+/** Earlier releases stage without the mark. */
+const STAGED_FILE = /^\.linepin(-[0-9a-z]+)?\.tmp$/;
 
 /** Tells what was made in this very folder from what came with a copy of it. */
 export function markOf(folder: string): string {

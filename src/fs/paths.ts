@@ -1,5 +1,5 @@
 import nodePath from "node:path";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 
 type PlatformPath = typeof nodePath.posix;
 

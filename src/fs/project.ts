@@ -11,7 +11,7 @@ import {
   systemCode,
   UsageError,
 } from "../errors.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import { FileSource } from "./file-source.ts";
 import { isReservedName } from "./own-names.ts";
 import { isInsideGit, nameWithin, windowsDeviceIn } from "./paths.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { UsageError } from "../errors.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import { attempt, statsOf } from "./system.ts";
 
 const PREFIX = /^(?:(~|\$HOME|\$\{HOME\})(?=\/|$)|file:(?=\/))/i;

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { activity } from "../activity.ts";
-import { listed, quoted } from "../text/wording.ts";
+import { listed, quoted } from "../wording.ts";
 import { Globs } from "./globs.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { isReservedName } from "./own-names.ts";

@@ -3,7 +3,7 @@ import { isAllUtf8 } from "../text/format.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { memorySource } from "../text/source.ts";
 import type { TextFile } from "../text/text-file.ts";
-import { listed } from "../text/wording.ts";
+import { listed } from "../wording.ts";
 
 /** Of a larger file only the start of each wanted span is checked, so that showing a part stays instant. */
 const CHECKED_BYTES = 4 * MB;

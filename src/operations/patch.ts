@@ -2,7 +2,7 @@ import { UsageError } from "../errors.ts";
 import { attempt } from "../fs/system.ts";
 import type { FilePatch } from "../patch/model.ts";
 import { parsePatch } from "../patch/parse.ts";
-import { listed, quoted } from "../text/wording.ts";
+import { listed, quoted } from "../wording.ts";
 import { transact } from "./change/transaction.ts";
 import { Applier } from "./patch/applier.ts";
 import { namedFromRoot } from "./patch/repository.ts";

@@ -6,7 +6,7 @@ import { parseColumns, parseRanges, spansOf } from "../text/line-ranges.ts";
 import { type Columns, LineView } from "../text/line-view.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { piecesOf } from "../text/source.ts";
-import { counted, quoted } from "../text/wording.ts";
+import { counted, quoted } from "../wording.ts";
 import { encodingNotes, utf16Notes } from "./encoding-note.ts";
 import { layOut, Page } from "./page.ts";
 import { countOr, type OpenText, Session } from "./session.ts";

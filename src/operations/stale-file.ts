@@ -1,6 +1,6 @@
 import { StaleFileError } from "../errors.ts";
 import { VersionChain } from "../state/ledger.ts";
-import { quoted } from "../text/wording.ts";
+import { quoted } from "../wording.ts";
 import type { OpenFile, Session } from "./session.ts";
 
 /** @throws StaleFileError where a file that is replaced, deleted or moved has a change that the agent has not seen. */

@@ -1,6 +1,6 @@
 import type { MessagePart } from "../errors.ts";
 import type { AnchoredLine, ChangedFile, ChangeResult, Region, UndoResult } from "../operations/types.ts";
-import { counted, escapeName } from "../text/wording.ts";
+import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { describeEntry } from "./log.ts";
 import { type Style, verbatim } from "./style.ts";

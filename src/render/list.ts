@@ -1,5 +1,5 @@
 import type { ListResult } from "../operations/types.ts";
-import { escapeCell } from "../text/wording.ts";
+import { escapeCell } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { type Style, verbatim } from "./style.ts";
 import { formatTime } from "./time.ts";

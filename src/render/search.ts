@@ -1,5 +1,5 @@
 import type { SearchResult } from "../operations/types.ts";
-import { counted } from "../text/wording.ts";
+import { counted } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { ignoredSentence } from "./list.ts";
 import { type Style, verbatim } from "./style.ts";

@@ -1,7 +1,7 @@
 import type { MessagePart } from "../errors.ts";
 import type { AnchoredLine, Region } from "../operations/types.ts";
 import { formatLines, formattedBytes } from "../text/anchor.ts";
-import { escapeName } from "../text/wording.ts";
+import { escapeName } from "../wording.ts";
 
 /** The parts of an answer that differ between front ends. */
 export interface Style {

@@ -1,4 +1,4 @@
-import { counted, quoted } from "../text/wording.ts";
+import { counted, quoted } from "../wording.ts";
 import type { PatternOptions } from "./pattern.ts";
 import type { PassedOver } from "./scan.ts";
 

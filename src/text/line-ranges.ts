@@ -1,6 +1,6 @@
 import { UsageError } from "../errors.ts";
+import { quoted } from "../wording.ts";
 import { type LineSpan, mergeSpans } from "./sorted.ts";
-import { quoted } from "./wording.ts";
 
 const RANGE = /^(\d{1,15})(-(\d{1,15})?)?$/;
 

@@ -113,13 +113,13 @@ test("calls that arrive together all land", async () => {
 test("it answers while a call waits for a lock or a pattern runs away", async () => {
   const project = new Scratch({ a: FIVE, b: FIVE, slow: `${" ".repeat(300_000)}x\n` });
   const { call } = await connect(project);
-  const release = await lockFolders([project.root]);
+  const lock = await lockFolders([project.root]);
   const slow = [
     call("edit", { path: "a", action: "delete", line: "1" }),
     call("search", { pattern: String.raw`\s+$` }),
   ];
   expect(await Promise.race([...slow, call("read", { path: "b" })])).toStartWith("1:cfd|aaa");
-  release();
+  lock[Symbol.dispose]();
   expect(await Promise.all(slow)).toEqual([
     expect.stringMatching(/^Applied/),
     expect.stringMatching(/^ERROR .*too long/),
@@ -152,7 +152,7 @@ test("when input ends, it answers what it was asked and exits 0", () => {
 test("a change that is cancelled while it waits is not made", async () => {
   const project = new Scratch({ a: FIVE });
   const { client, call } = await connect(project);
-  const release = await lockFolders([project.root]);
+  const lock = await lockFolders([project.root]);
   const controller = new AbortController();
   const request = { name: "edit", arguments: { path: "a", action: "delete", line: "1" } };
   const cancelled = client.callTool(request, { signal: controller.signal }).catch(() => "cancelled");
@@ -160,7 +160,7 @@ test("a change that is cancelled while it waits is not made", async () => {
   controller.abort();
   await cancelled;
   await call("read", { path: "b" });
-  release();
+  lock[Symbol.dispose]();
   // The server ends only once its calls have.
   await client.close();
   expect(project.text("a")).toBe(FIVE);
@@ -170,7 +170,7 @@ test("calls on one file keep their order behind a lock, and other files pass", a
   const project = new Scratch({ "held/a": "0\n", "free/b": "0\n" });
   symlinkSync("held/a", project.path("link"));
   const { client, call } = await connect(project);
-  const release = await lockFolders([project.path("held")]);
+  const lock = await lockFolders([project.path("held")]);
   const waiting = Array.from({ length: 12 }, (_, n) => {
     const [path, find, replace] = [n % 2 ? "link" : "./held/a", `${n}`, `${n + 1}`];
     if (n % 3 === 0) return call("write", { path, content: `${replace}\n` });
@@ -180,7 +180,7 @@ test("calls on one file keep their order behind a lock, and other files pass", a
   expect(await call("write", { path: "free/b", content: "1\n" })).not.toStartWith("ERROR");
   waiting.push(call("undo"), call("read", { path: "link", plain: true }));
   await client.ping();
-  release();
+  lock[Symbol.dispose]();
   const answers = await Promise.all(waiting);
   expect(answers.filter((answer) => answer.startsWith("ERROR"))).toEqual([]);
   expect(answers.at(-1)).toBe("11\n");

@@ -2,7 +2,7 @@ import { MAX_UNDO_BYTES, MB } from "../../limits.ts";
 import { Budget } from "../../text/budget.ts";
 import { spansOf } from "../../text/line-ranges.ts";
 import type { LineSpan } from "../../text/sorted.ts";
-import { listed } from "../../text/wording.ts";
+import { listed } from "../../wording.ts";
 import { entriesOfBatch } from "../log.ts";
 import { isText, type Session } from "../session.ts";
 import type { ChangedFile, ChangeResult } from "../types.ts";

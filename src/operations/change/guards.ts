@@ -3,7 +3,7 @@ import { type Passage, passagesOf } from "../../edit/passages.ts";
 import { refusePastedOutput } from "../../edit/slips.ts";
 import { linesIn, refuseStandIns } from "../../edit/stand-ins.ts";
 import { windowsNameNote } from "../../fs/paths.ts";
-import { counted, listed, quoted } from "../../text/wording.ts";
+import { counted, listed, quoted } from "../../wording.ts";
 import { ownAnchorsOf } from "../pasted.ts";
 import { isText, type OpenText, type Session } from "../session.ts";
 import { refuseStale } from "../stale-file.ts";

@@ -4,7 +4,7 @@ import { commit } from "../../fs/commit.ts";
 import type { ProjectPath } from "../../fs/project.ts";
 import { withTurn } from "../../fs/turn.ts";
 import type { LineSpan } from "../../text/sorted.ts";
-import { listed } from "../../text/wording.ts";
+import { listed } from "../../wording.ts";
 import type { Session } from "../session.ts";
 import { stateNotes } from "../state-notes.ts";
 import type { ChangeResult } from "../types.ts";
@@ -80,8 +80,8 @@ async function commitAndRecord(
     entry.abandon();
     throw error;
   });
-  activity.observer?.step("confirming the change");
   session.store.keepShown(session.agent, [...staged.keys()], (database) => {
+    activity.observer?.step("confirming the change");
     record.saveVersions(database, staged);
     entry.confirm(database);
   });

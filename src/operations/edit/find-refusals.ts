@@ -2,7 +2,7 @@ import type { Match } from "../../edit/find.ts";
 import { findNearMiss } from "../../edit/near-miss.ts";
 import { MultipleMatchesFoundError, SearchTextNotFoundError } from "../../errors.ts";
 import { formatLines, type ShownLine } from "../../text/anchor.ts";
-import { listed, quoted } from "../../text/wording.ts";
+import { listed, quoted } from "../../wording.ts";
 import { Excerpts } from "../excerpts.ts";
 import type { OpenText, Session } from "../session.ts";
 

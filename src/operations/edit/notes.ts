@@ -3,7 +3,7 @@ import { readingsOf } from "../../anchors/readings.ts";
 import { missingIndentation } from "../../edit/indentation.ts";
 import { repeatedNeighbour } from "../../edit/slips.ts";
 import { formatTarget } from "../../edit/target.ts";
-import { listed } from "../../text/wording.ts";
+import { listed } from "../../wording.ts";
 import type { Session } from "../session.ts";
 import type { Placed } from "./targets.ts";
 

@@ -7,7 +7,7 @@ import { AmbiguousAnchorError, StaleAnchorError, UsageError } from "../../errors
 import { formatAnchor, type ShownLine } from "../../text/anchor.ts";
 import { type LineSpan, widen } from "../../text/sorted.ts";
 import type { TextFile } from "../../text/text-file.ts";
-import { counted, listed } from "../../text/wording.ts";
+import { counted, listed } from "../../wording.ts";
 import { Excerpts } from "../excerpts.ts";
 import type { OpenText, Session } from "../session.ts";
 

@@ -6,7 +6,7 @@ import { placeChunks } from "../../patch/place.ts";
 import { restsOnStaleNumber } from "../../patch/stale-numbers.ts";
 import { wholeOf } from "../../text/source.ts";
 import { TextFile } from "../../text/text-file.ts";
-import { listed } from "../../text/wording.ts";
+import { listed } from "../../wording.ts";
 import type { Plan } from "../change/plan.ts";
 import { isText, type Session } from "../session.ts";
 import { Draft, type DraftFile, refusal } from "./draft.ts";

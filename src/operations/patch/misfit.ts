@@ -2,7 +2,7 @@ import { PatchFailedError } from "../../errors.ts";
 import { oldLinesOf, quoted } from "../../patch/model.ts";
 import type { Misfit } from "../../patch/place.ts";
 import { type LineSpan, widen } from "../../text/sorted.ts";
-import { listed } from "../../text/wording.ts";
+import { listed } from "../../wording.ts";
 import { Excerpts } from "../excerpts.ts";
 import type { OpenText, Session } from "../session.ts";
 

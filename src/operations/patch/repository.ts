@@ -3,7 +3,7 @@ import { OutsideRootError } from "../../errors.ts";
 import { nameWithin, selfAndAncestors } from "../../fs/paths.ts";
 import { attempt, statsOf } from "../../fs/system.ts";
 import type { FilePatch } from "../../patch/model.ts";
-import { quoted } from "../../text/wording.ts";
+import { quoted } from "../../wording.ts";
 
 function exists(...parts: string[]): boolean {
   return attempt(() => statsOf(join(...parts))) !== undefined;
