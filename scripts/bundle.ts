@@ -5,7 +5,7 @@ import { PROJECT, runBun } from "./compile.ts";
 
 const OUTPUT = join(PROJECT, "dist/package");
 const ALL_DECLARATIONS = join(OUTPUT, "all");
-const PUBLIC_DECLARATIONS = ["index.d.ts", "errors.d.ts", "operations/types.d.ts"];
+const PUBLIC_DECLARATIONS = ["index.d.ts", "errors.d.ts", "phrase.d.ts", "commands"];
 
 rmSync(OUTPUT, { recursive: true, force: true });
 runBun([
@@ -29,5 +29,6 @@ runBun([
   "--outDir",
   ALL_DECLARATIONS,
 ]);
-for (const name of PUBLIC_DECLARATIONS) cpSync(join(ALL_DECLARATIONS, "src", name), join(OUTPUT, "types", name));
+for (const name of PUBLIC_DECLARATIONS)
+  cpSync(join(ALL_DECLARATIONS, "src", name), join(OUTPUT, "types", name), { recursive: true });
 rmSync(ALL_DECLARATIONS, { recursive: true });

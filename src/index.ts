@@ -1,24 +1,31 @@
 import { type Call, calls } from "./calls.ts";
+import type { Shape } from "./commands/command.ts";
+import type { EditInput } from "./commands/edit.ts";
+import type { ListInput, ListResult } from "./commands/list.ts";
+import type { LogInput, LogResult } from "./commands/log.ts";
+import type { PatchInput } from "./commands/patch.ts";
+import type { ReadInput, ReadResult } from "./commands/read.ts";
+import type { ChangeResult } from "./commands/results.ts";
+import type { SearchInput, SearchResult } from "./commands/search.ts";
+import type { Settings } from "./commands/settings.ts";
+import { SETTINGS } from "./commands/settings.ts";
+import type { UndoInput, UndoResult } from "./commands/undo.ts";
+import type { WriteInput } from "./commands/write.ts";
 import { toLinepinError } from "./errors.ts";
-import type {
-  ChangeResult,
-  EditInput,
-  ListInput,
-  ListResult,
-  LogInput,
-  LogResult,
-  PatchInput,
-  ReadInput,
-  ReadResult,
-  SearchInput,
-  SearchResult,
-  Settings,
-  UndoInput,
-  UndoResult,
-  WriteInput,
-} from "./operations/types.ts";
+import { checked } from "./input/check.ts";
 import { textOf } from "./render/answer.ts";
+import { PLAIN } from "./render/style.ts";
 
+export type { EditInput, LineEditEntry, TextEditEntry } from "./commands/edit.ts";
+export type { ListEntry, ListInput, ListResult } from "./commands/list.ts";
+export type { LogEntry, LogInput, LogResult } from "./commands/log.ts";
+export type { PatchInput } from "./commands/patch.ts";
+export type { ReadFile, ReadInput, ReadResult } from "./commands/read.ts";
+export type { AnchoredLine, ChangedFile, ChangeResult, Region } from "./commands/results.ts";
+export type { SearchInput, SearchResult } from "./commands/search.ts";
+export type { Settings } from "./commands/settings.ts";
+export type { UndoInput, UndoResult } from "./commands/undo.ts";
+export type { WriteInput } from "./commands/write.ts";
 export {
   AmbiguousAnchorError,
   BinaryFileError,
@@ -26,6 +33,7 @@ export {
   DeniedError,
   EncodingError,
   type ErrorCode,
+  InternalError,
   IoError,
   LinepinError,
   MultipleMatchesFoundError,
@@ -44,7 +52,6 @@ export {
   TooLargeError,
   UsageError,
 } from "./errors.ts";
-export type * from "./operations/types.ts";
 
 /** A result, with the text that the command line prints for it. */
 export type Answered<Result> = Result & { output: string };
@@ -55,7 +62,9 @@ async function answered<Input, Result>(
   settings: Settings,
 ): Promise<Answered<Result>> {
   try {
-    const { result, answer } = await call(input, settings);
+    const manner = { ignoresUnknown: true };
+    const own = checked(call.command as Shape, input, manner) as Input;
+    const { result, answer } = await call.perform(own, checked({ fields: SETTINGS }, settings, manner), PLAIN);
     return { ...result, output: textOf(answer) };
   } catch (error) {
     throw toLinepinError(error);

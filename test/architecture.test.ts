@@ -31,8 +31,22 @@ test("imports point down that list", () => {
 });
 
 test("the pure parts reach neither the disk nor the state", () => {
-  const pure = FILES.filter((file) => ["anchors", "patch", "edit", "text"].includes(layerOf(file)));
+  const pure = FILES.filter((file) =>
+    ["anchors", "patch", "slips", "splicing", "requests", "input", "commands", "text"].includes(layerOf(file)),
+  );
   const reachesOut = (name) => /^(fs\/|state\/|node:fs|bun:)/.test(name);
   expect(pure.length).toBeGreaterThan(0);
   expect(pure.filter((file) => importsOf(file).some(reachesOut))).toEqual([]);
+});
+
+test("no two folders share a name", () => {
+  const names = [...new Set(FILES.map((file) => dirname(file)))].map((folder) => folder.split("/").at(-1));
+  expect(names).toEqual([...new Set(names)]);
+});
+
+test("no file imports one that imports it", () => {
+  const mutual = FILES.filter((file) =>
+    importsOf(file).some((name) => FILES.includes(name) && importsOf(name).includes(file)),
+  );
+  expect(mutual).toEqual([]);
 });

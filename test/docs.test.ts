@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PROJECT } from "../scripts/compile.ts";
-import { FLAGS } from "../src/cli/flags.ts";
+import { COMMON, flagFor } from "../src/cli/flags.ts";
+import { synopsis } from "../src/cli/help.ts";
 import * as errors from "../src/errors.ts";
 import { allowSlowMachines, BINARY, Scratch } from "./support/project.ts";
 
@@ -36,11 +37,11 @@ test.each(PAGES_WITH_EXAMPLES)("the examples in %s show real output", (page) => 
   }
 });
 
-test("the reference names every flag and every error code", () => {
+test("the reference has the present synopsis, the shared flags and every error code", () => {
   const reference = PAGES.map(textOf).join("\n");
   const classes = Object.values(errors).filter((value) => value.prototype instanceof errors.LinepinError);
   const codes = classes.flatMap((ErrorClass) => new ErrorClass([], "", {}).code ?? []);
-  const names = [...Object.keys(FLAGS).map((flag) => `--${flag}`), ...codes.map((code) => `\`${code}\``)];
+  const names = [synopsis(), ...Object.keys(COMMON.fields).map(flagFor), ...codes.map((code) => `\`${code}\``)];
   expect(codes).toContain("stale_anchor");
   expect(names.filter((name) => !reference.includes(name))).toEqual([]);
 });

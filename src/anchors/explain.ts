@@ -1,5 +1,5 @@
-import type { Target } from "../edit/target.ts";
 import { MAX_CANDIDATES } from "../limits.ts";
+import type { Target } from "../requests/target.ts";
 import { firstIndex, type LineSpan, widen } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { type Carrier, type Cause, type Fate, spanAt } from "./carry.ts";

@@ -1,4 +1,4 @@
-import type { Position, Target } from "../edit/target.ts";
+import type { Position, Target } from "../requests/target.ts";
 import { anchorHolds } from "../text/anchor.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";

@@ -1,5 +1,5 @@
-import type { Position } from "../edit/target.ts";
 import { MAX_LINE_BYTES, MB } from "../limits.ts";
+import type { Position } from "../requests/target.ts";
 import { hashOf, shortHash } from "../text/anchor.ts";
 import { type Hunk, lineThrough, newSpan } from "../text/hunks.ts";
 import { firstIndex, type LineSpan, mergeSpans, widen } from "../text/sorted.ts";

@@ -1,49 +1,31 @@
-import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
-import { EncodingError, UsageError } from "../errors.ts";
-import { attempt } from "../fs/system.ts";
-import { closest } from "../text/closest.ts";
+import type { Command, Field, Shape } from "../commands/command.ts";
+import { UsageError } from "../errors.ts";
+import { closestField, fieldNamed, listedFor, type Named } from "../input/names.ts";
+import { say } from "../phrase.ts";
 import { quoted } from "../wording.ts";
-import { COMMON_FLAGS, FLAGS, type FlagName } from "./flags.ts";
+import { CLI_COMMANDS, commandNamed } from "./commands.ts";
+import { COMMON, flagFor, flagIn, isFlag, ownFlags } from "./flags.ts";
 
 // citty's own parser is not safe for content: it takes `-h` in a value for help, splits `- item` into
 // flags and lets unknown ones pass. This reads the same definitions strictly.
 
-const LONG_FLAG = /^--([A-Za-z][\w-]*)(?:=(.*))?$/s;
+const LONG_FLAG = /^(--[A-Za-z][\w-]*)(?:=(.*))?$/s;
 const SHORT_FLAG = /^-[A-Za-z]$/;
 const COMBINED_FLAGS = /^-([A-Za-z]+)(\d*)$/;
-const NAMES = Object.keys(FLAGS) as FlagName[];
-/** What other tools call the same thing. */
-const ELSEWHERE: Record<string, FlagName[]> = {
-  h: ["help"],
-  v: ["version"],
-  V: ["version"],
-  f: ["force"],
-  g: ["glob"],
-  n: ["tail", "limit", "dry-run"],
-  A: ["context"],
-  B: ["context"],
-  include: ["glob"],
-  exclude: ["glob"],
-  offset: ["lines"],
-  limit: ["lines"],
-  head: ["lines"],
-  range: ["lines"],
-  old: ["find"],
-  new: ["replace"],
-  "replace-all": ["all"],
+const ELSEWHERE: Record<string, string> = {
+  "-h": "help",
+  "-v": "version",
+  "-V": "version",
+  "-f": "force",
+  "-n": "dryRun",
 };
 
 interface Flag {
   /** As it was typed, without its value. */
   typed: string;
-  name: FlagName | undefined;
   value: string | undefined;
-}
-
-function flagNamed(typed: string): FlagName | undefined {
-  if (typed.startsWith("--")) return NAMES.find((name) => name === typed.slice(2));
-  return NAMES.find((name) => "alias" in FLAGS[name] && FLAGS[name].alias === typed.slice(1));
+  /** Set for a letter that takes a value and stands inside a group, as in `-error`. */
+  isMisplaced?: boolean;
 }
 
 /** A command line, split into words and flags. Splitting never fails, so that even a usage error can honour `--json`. */
@@ -65,25 +47,42 @@ export class Arguments {
       const flags = this.#flagsIn(arg);
       if (flags.length === 0) this.words.push(arg);
       const last = flags.at(-1);
-      if (last?.name && FLAGS[last.name].type === "string") last.value ??= rest.pop();
+      if (last && this.#takesValue(last.typed)) last.value ??= rest.pop();
       this.#flags.push(...flags);
     }
   }
 
   #flagsIn(arg: string): Flag[] {
-    const flag = (typed: string, value?: string): Flag => ({ typed, name: flagNamed(typed), value });
-    const [, name, value] = LONG_FLAG.exec(arg) ?? [];
-    if (name) return [flag(`--${name}`, value)];
-    if (SHORT_FLAG.test(arg)) return [flag(arg)];
-    const [, letters, number] = ((this.words[0] ?? "search") === "search" && COMBINED_FLAGS.exec(arg)) || [];
-    return [...(letters ?? "")].map((letter, index, all) =>
-      flag(`-${letter}`, (index === all.length - 1 && number) || undefined),
-    );
+    const [, typed, value] = LONG_FLAG.exec(arg) ?? [];
+    if (typed) return [{ typed, value }];
+    if (SHORT_FLAG.test(arg)) return [{ typed: arg, value: undefined }];
+    const [, letters = "", number] = COMBINED_FLAGS.exec(arg) ?? [];
+    if (letters === "" || !(commandNamed(this.words[0] ?? "search")?.[1].combinesFlags ?? false)) return [];
+    return [...letters].map((letter, index) => {
+      const field = this.#meaning(`-${letter}`)?.field;
+      const isLast = index === letters.length - 1;
+      const isMisplaced = field && field.type !== "flag" && (!isLast || (number !== "" && field.type !== "count"));
+      return { typed: `-${letter}`, value: (isLast && number) || undefined, isMisplaced };
+    });
+  }
+
+  /** A flag that stands before its command means what it does in the first command that has it. */
+  #meaning(typed: string): Named | undefined {
+    const command = commandNamed(this.words[0] ?? "")?.[1];
+    for (const shape of [COMMON, ...(command ? [command] : Object.values(CLI_COMMANDS))]) {
+      const named = flagIn(shape, typed);
+      if (named) return named;
+    }
+    return undefined;
+  }
+
+  #takesValue(typed: string): boolean {
+    return (this.#meaning(typed)?.field.type ?? "flag") !== "flag";
   }
 
   /** `-h` is help only where it cannot have been meant as content. */
   get wantsHelp(): boolean {
-    return this.has("help") || (this.words.length <= 1 && this.#flags.some(({ typed }) => typed === "-h"));
+    return this.has("--help") || (this.words.length <= 1 && this.has("-h"));
   }
 
   /** Whether the word at `index` is the `-` that stands for standard input. */
@@ -91,65 +90,65 @@ export class Arguments {
     return this.words[index] === "-" && index < this.#literalFrom && index === this.words.length - 1;
   }
 
-  /** @throws UsageError for a flag that the command does not take, or that lacks its value. */
-  check(command: string, own: readonly string[]): void {
-    const allowed = [...own, ...COMMON_FLAGS];
-    const seen = new Set<FlagName>();
-    for (const { typed, name, value } of this.#flags) {
-      if (!name || !allowed.includes(name)) throw unknownFlag(typed, command, own, allowed);
-      const takesValue = FLAGS[name].type === "string";
-      if (takesValue && value === undefined) throw new UsageError(`${typed} needs a value.`);
-      if (!takesValue && value !== undefined) throw new UsageError(`${typed} takes no value.`);
-      if (takesValue && seen.has(name) && name !== "glob" && !COMMON_FLAGS.includes(name)) {
-        const remedy = name === "find" || name === "replace" ? " For several replacements, use --edits." : "";
-        throw new UsageError(`${typed} is given twice. Give it once.${remedy}`);
-      }
-      seen.add(name);
+  has(typed: string): boolean {
+    return this.#flags.some((flag) => flag.typed === typed);
+  }
+
+  /**
+   * The flags' values by field: those that every command takes, and the command's own.
+   * @throws UsageError for a flag that the command does not take, or that lacks its value.
+   */
+  values(name: string, command: Command | undefined): Record<"common" | "own", Record<string, unknown>> {
+    const values: ReturnType<Arguments["values"]> = { common: {}, own: {} };
+    for (const flag of this.#flags) {
+      const common = flagIn(COMMON, flag.typed);
+      const named = common ?? (command && flagIn(command, flag.typed));
+      if (!named) throw unknownFlag(flag.typed, name, command);
+      const taken = common ? values.common : values.own;
+      const value = valueIn(flag, named.field);
+      if (named.field.type === "texts") taken[named.name] = [taken[named.name] ?? [], value].flat();
+      else if (!common && value !== true && named.name in taken) throw givenTwice(flag.typed, command);
+      else taken[named.name] = value;
     }
-  }
-
-  has(name: FlagName): boolean {
-    return this.#flags.some((flag) => flag.name === name);
-  }
-
-  all(name: FlagName): string[] {
-    return this.#flags.flatMap((flag) => (flag.name === name ? (flag.value ?? []) : []));
-  }
-
-  text(name: FlagName): string | undefined {
-    return this.all(name).at(-1);
-  }
-
-  number(name: FlagName): number | undefined {
-    return wholeNumber(`--${name}`, this.text(name));
+    return values;
   }
 }
 
-/** Bun has replaced an argument's stray bytes before linepin sees it. Only Linux tells what they were. */
-export function requireUtf8(args: readonly string[]): void {
-  const raw = args.some((arg) => arg.includes("\ufffd"))
-    ? attempt(() => readFileSync("/proc/self/cmdline"))
-    : undefined;
-  if (!raw || isUtf8(raw)) return;
-  throw new EncodingError("An argument is not UTF-8. Send it as UTF-8, and name the file's encoding with --encoding.");
+function valueIn({ typed, value, isMisplaced }: Flag, { type }: Field): string | true {
+  if (isMisplaced) {
+    throw new UsageError(
+      `${typed} takes its value as the next argument. For a pattern that starts with a dash, put -- before it.`,
+    );
+  }
+  if (type === "flag" && value !== undefined) throw new UsageError(`${typed} takes no value.`);
+  if (type !== "flag" && value === undefined) throw new UsageError(`${typed} needs a value.`);
+  return value ?? true;
 }
 
-export function wholeNumber(what: string, text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new UsageError(`${what} takes a whole number, not ${quoted(text)}.`);
+function givenTwice(typed: string, command: Shape | undefined): UsageError {
+  const remedy = command && "edits" in command.fields ? " For several edits, use --edits." : "";
+  return new UsageError(`${typed} is given twice. Give it once.${remedy}`);
 }
 
-function unknownFlag(typed: string, command: string, own: readonly string[], allowed: readonly string[]): UsageError {
-  const word = typed.replace(/^-+/, "");
-  const synonyms = Object.hasOwn(ELSEWHERE, word) ? ELSEWHERE[word] : undefined;
-  const near =
-    synonyms?.find((name) => allowed.includes(name)) ??
-    (word.length > 1
-      ? (closest(word, allowed) ?? allowed.find((name) => name.startsWith(word) || word.startsWith(name)))
-      : undefined);
-  const list = own.length > 0 ? `It takes ${own.map((name) => `--${name}`).join(", ")}.` : "See --help.";
+function unknownFlag(typed: string, name: string, command: Command | undefined): UsageError {
+  const fields = { ...COMMON.fields, ...command?.fields };
+  const flags = Object.keys(fields).filter((own) => isFlag(fields[own] as Field));
+  const word = typed.replace(/^--/, "");
+  const guesses = [
+    ELSEWHERE[typed],
+    word.startsWith("-")
+      ? undefined
+      : closestField(Object.fromEntries(flags.map((own) => [own, fields[own] as Field])), word),
+    flags.find((own) => flagFor(own).startsWith(typed) || typed.startsWith(flagFor(own))),
+  ];
+  const near = guesses.find((guess) => guess !== undefined && flags.includes(guess));
+  const own = ownFlags(command?.fields ?? {}).map(([field]) => flagFor(field));
+  const asOperand = fieldNamed(fields, word)?.field.isOperand && `Write: ${name} ${command?.forms[0]}.`;
+  const remedy =
+    listedFor(command?.instead, word) ??
+    (asOperand ||
+      (near ? `Did you mean ${flagFor(near)}?` : own.length > 0 ? `It takes ${own.join(", ")}.` : "See --help."));
   return new UsageError(
-    `${command} has no flag ${quoted(typed).slice(1, -1)}. ${near ? `Did you mean --${near}?` : list} If it is content, put -- before it.`,
+    say`${name} has no flag ${quoted(typed).slice(1, -1)}. ${remedy} If it is content, put -- before it.`,
   );
 }

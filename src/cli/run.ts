@@ -1,27 +1,14 @@
 import { activity } from "../activity.ts";
 import type { Reply } from "../calls.ts";
-import { FindError, toLinepinError, UsageError } from "../errors.ts";
+import { FindError, toLinepinError } from "../errors.ts";
 import { attempt } from "../fs/system.ts";
-import type { Settings } from "../operations/types.ts";
 import { errorText, failuresText, notesText, textOf } from "../render/answer.ts";
-import type { Style } from "../render/style.ts";
-import { closest } from "../text/closest.ts";
-import { quoted } from "../wording.ts";
-import { Arguments, requireUtf8, wholeNumber } from "./arguments.ts";
-import { COMMANDS, type Command, MAIN, textReply } from "./commands.ts";
-import { isTerminal, print, STDERR, STDOUT } from "./streams.ts";
+import { PLAIN } from "../render/style.ts";
+import { Arguments } from "./arguments.ts";
+import { perform } from "./perform.ts";
+import { isTerminal, print, requireUtf8, STDERR, STDOUT } from "./streams.ts";
 
 const EXIT = { done: 0, refused: 1, usage: 2 };
-/** What other tools call the same thing. */
-const ELSEWHERE: Record<string, string> = {
-  ls: "list",
-  cat: "read",
-  view: "read",
-  grep: "search",
-  rg: "search",
-  apply: "patch",
-  create: "write",
-};
 
 /** The JSON answer. */
 interface Report {
@@ -35,26 +22,21 @@ interface Report {
 /** Runs one command line, prints its answer and gives the exit status. It never throws. */
 export async function run(argv: readonly string[]): Promise<number> {
   const args = new Arguments(argv);
-  const isJson = args.has("json");
+  const isJson = args.has("--json");
   const onTerminal = { out: !isJson && isTerminal(STDOUT), err: isTerminal(STDERR) };
   const terminal = onTerminal.out || onTerminal.err ? await import("./terminal.ts") : undefined;
   let report: Report;
   let aside = "";
   let status: number;
   try {
-    const settings = { ...settingsOf(args), showRemoved: onTerminal.out };
     requireUtf8(argv);
     using observer =
-      args.has("verbose") || onTerminal.err
-        ? (await import("./observer.ts")).stderrObserver(args.has("verbose"), onTerminal.err)
+      args.has("--verbose") || onTerminal.err
+        ? (await import("./observer.ts")).stderrObserver(args.has("--verbose"), onTerminal.err)
         : undefined;
     if (observer) activity.observer = observer;
-    const reply = await perform(
-      args,
-      settings,
-      onTerminal.out ? terminal?.TERMINAL : undefined,
-      !isJson && !onTerminal.out,
-    );
+    const style = (onTerminal.out && terminal?.TERMINAL) || PLAIN;
+    const reply = await perform(args, { style, isTerminal: onTerminal.out, isJson });
     if (!reply) return EXIT.done;
     report = reportOf(reply);
     if (reply.answer.isPlain) aside = notesText(reply.answer.notes);
@@ -80,7 +62,8 @@ export async function run(argv: readonly string[]): Promise<number> {
   return status;
 }
 
-function reportOf({ result, answer, failures }: Reply): Report {
+function reportOf({ result, answer }: Reply): Report {
+  const { failures = [] } = answer;
   const [failure] = failures;
   return {
     status: failure ? "FAILURE" : "COMPLETED",
@@ -89,45 +72,4 @@ function reportOf({ result, answer, failures }: Reply): Report {
     code: failure?.code ?? null,
     data: result,
   };
-}
-
-function settingsOf(args: Arguments): Settings {
-  const { env } = process;
-  const deny = (env.LINEPIN_DENY ?? "").split(",").map((pattern) => pattern.trim());
-  return {
-    root: args.text("root") ?? (env.LINEPIN_ROOT || undefined),
-    agent: args.text("agent") ?? env.LINEPIN_AGENT,
-    // A value that is not plainly "off" protects the project.
-    readOnly: args.has("read-only") || !/^(|0|false|no|off)$/i.test(env.LINEPIN_READ_ONLY ?? ""),
-    // The variable's come last, so that a flag cannot take one back with `!`.
-    deny: [...args.all("deny"), ...deny].filter((pattern) => pattern !== ""),
-    maxBytes: args.number("max-bytes") ?? wholeNumber("LINEPIN_MAX_BYTES", env.LINEPIN_MAX_BYTES || undefined),
-  };
-}
-
-function commandNamed(name: string): Command {
-  if (Object.hasOwn(COMMANDS, name)) return COMMANDS[name] as Command;
-  const near = Object.hasOwn(ELSEWHERE, name) ? ELSEWHERE[name] : closest(name, Object.keys(COMMANDS));
-  throw new UsageError(`Unknown command ${quoted(name)}. ${near ? `Did you mean ${near}?` : commandList()}`);
-}
-
-function commandList(): string {
-  return `The commands are ${Object.keys(COMMANDS).join(", ")}; see --help.`;
-}
-
-async function perform(
-  args: Arguments,
-  settings: Settings,
-  style: Style | undefined,
-  streams: boolean,
-): Promise<Reply | undefined> {
-  const asksHelp = args.words[0] === "help";
-  const name = args.words[asksHelp ? 1 : 0];
-  const command = name === undefined ? undefined : commandNamed(name);
-  if (asksHelp || args.wantsHelp) return textReply(await (await import("./help.ts")).helpFor(name));
-  args.check(name ?? "linepin", Object.keys(command?.args ?? {}));
-  if (args.has("version")) return textReply(`${MAIN.meta.version}\n`);
-  if (!command) throw new UsageError(`No command was given. ${commandList()}`);
-  activity.observer?.step(`${name} in ${settings.root ?? process.cwd()}`);
-  return command.perform({ args, settings, style, into: streams ? (bytes) => print(STDOUT, bytes) : undefined });
 }

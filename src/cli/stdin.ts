@@ -70,8 +70,10 @@ export async function stdinBytes(wanted: Wanted, maxBytes: number): Promise<Buff
 }
 
 export async function stdinText(wanted: Wanted, maxBytes: number): Promise<string> {
-  const bytes = await stdinBytes(wanted, maxBytes);
-  if (isUtf8(bytes)) return bytes.toString().replace(/^\ufeff/, "");
+  const text = await stdinBytes(wanted, maxBytes).then((bytes) => (isUtf8(bytes) ? bytes.toString() : undefined));
+  // The bytes of huge content would otherwise stay beside its later copies.
+  if ((text?.length ?? 0) > 16 * MB) Bun.gc(true);
+  if (text !== undefined) return text.replace(/^\ufeff/, "");
   throw new EncodingError(
     `The ${wanted.what} on standard input is not UTF-8. Send it as UTF-8, and name the file's encoding with --encoding.`,
   );

@@ -1,5 +1,6 @@
-import { fstatSync, writeSync } from "node:fs";
-import { systemCode } from "../errors.ts";
+import { isUtf8 } from "node:buffer";
+import { fstatSync, readFileSync, writeSync } from "node:fs";
+import { EncodingError, systemCode } from "../errors.ts";
 import { attempt } from "../fs/system.ts";
 
 // `process.stdout` is never touched: it costs milliseconds to set up, and `exit` would cut what it holds.
@@ -26,4 +27,13 @@ export function print(descriptor: number, data: string | Uint8Array): void {
       Bun.sleepSync(1);
     }
   }
+}
+
+/** Bun has replaced an argument's stray bytes before linepin sees it. Only Linux tells what they were. */
+export function requireUtf8(args: readonly string[]): void {
+  const raw = args.some((arg) => arg.includes("\ufffd"))
+    ? attempt(() => readFileSync("/proc/self/cmdline"))
+    : undefined;
+  if (!raw || isUtf8(raw)) return;
+  throw new EncodingError("An argument is not UTF-8. Send it as UTF-8, and name the file's encoding with --encoding.");
 }

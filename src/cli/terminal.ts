@@ -1,5 +1,5 @@
 import { colors } from "consola/utils";
-import type { AnchoredLine, Region } from "../operations/types.ts";
+import type { AnchoredLine, Region } from "../commands/results.ts";
 import { PLAIN, type Style } from "../render/style.ts";
 import { formatAnchor } from "../text/anchor.ts";
 import { counted, escapeForTerminal } from "../wording.ts";

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { UsageError } from "../errors.ts";
+import { argument, say } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 import { nameWithin } from "./paths.ts";
 import { resolvePath } from "./resolve.ts";
@@ -17,7 +18,9 @@ export function denyRules(root: string, typed: readonly string[]): Ignore {
 function itemsOf(typed: string): string[] {
   const items = typed.split(/,(?![^[]*\])/).map((item) => item.trim());
   if (items.some((item) => item.includes("{") !== item.includes("}"))) {
-    throw new UsageError(`--deny takes no {a,b}, as in ${quoted(typed)}. Write each pattern out: '*.pem,*.key'.`);
+    throw new UsageError(
+      say`${argument("deny")} takes no {a,b}, as in ${quoted(typed)}. Write each pattern out: '*.pem,*.key'.`,
+    );
   }
   return [...new Set([typed, ...items])].filter((item) => item !== "");
 }
@@ -32,7 +35,9 @@ function rulesForPath(root: string, item: string): string[] {
   // In a pattern, /app is the project's own folder app, even where the root is /app too.
   const isAnchoredPattern = item.startsWith("/") && attempt(() => statsOf(join(root, item))) !== undefined;
   if (target && nameWithin(target.real, root) !== undefined && !isException && !isAnchoredPattern) {
-    throw new UsageError(`--deny ${quoted(item)} holds the whole project. Name a path in it, as in ./secrets.`);
+    throw new UsageError(
+      say`${argument("deny", `${quoted(item)}`)} holds the whole project. Name a path in it, as in ./secrets.`,
+    );
   }
   const entry = attempt(() => join(resolvePath(root, dirname(absolute)).real, basename(absolute)));
   const places = isException ? [absolute, entry] : [absolute, entry, target?.real];

@@ -1,3 +1,5 @@
+import type { Words } from "../phrase.ts";
+import { argument, say } from "../phrase.ts";
 import { counted } from "../wording.ts";
 
 interface Glob {
@@ -48,12 +50,11 @@ export class Globs {
   }
 
   /** The likely causes of an empty answer that lie in the globs. */
-  whyEmpty(): string[] {
-    const notes: string[] = [];
+  whyEmpty(): Words[] {
+    const notes: Words[] = [];
     if (this.#taken === 0 && this.#leftOut > 0) {
       notes.push(
-        `--glob left out everything (${counted(this.#leftOut, "path")}). ` +
-          "Without a slash it matches a name, as in *.ts; for what is in a folder, write src/**.",
+        say`${argument("glob")} left out everything (${counted(this.#leftOut, "path")}). Without a slash it matches a name, as in *.ts; for what is in a folder, write src/**.`,
       );
     }
     const name = this.patterns.map((pattern) => /(?<!\\)\[([.a-z_]{2,40})\]/i.exec(pattern)?.[1]).find(Boolean);

@@ -1,6 +1,8 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { activity } from "../activity.ts";
+import type { Words } from "../phrase.ts";
+import { flag, say } from "../phrase.ts";
 import { listed, quoted } from "../wording.ts";
 import { Globs } from "./globs.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
@@ -68,7 +70,7 @@ export class Walk {
   }
 
   /** Notes for an answer with nothing in it. */
-  async whyEmpty(): Promise<string[]> {
+  async whyEmpty(): Promise<Words[]> {
     const notes = this.#globs.whyEmpty();
     if (this.#hidden.size === 0) return notes;
     const { trackedAmong } = await import("./hidden-tracked.ts");
@@ -77,7 +79,10 @@ export class Walk {
       .flatMap((real) => this.project.visibleName(real) ?? [])
       .filter((name) => this.#globs.takes(name, false, "."));
     if (tracked.length === 0) return notes;
-    return [...notes, `Ignore rules hid files that git tracks: ${listed(tracked.map(quoted), 3)}. Add --no-ignore.`];
+    return [
+      ...notes,
+      say`Ignore rules hid files that git tracks: ${listed(tracked.map(quoted), 3)}. Add ${flag("noIgnore")}.`,
+    ];
   }
 
   #hide(real: string, { repository }: IgnoreRules): void {

@@ -24,8 +24,7 @@ function namesIn(tool: string, { path, edits, patch }: Record<string, unknown>):
     // A diff's names may be read in several ways.
     return parsed?.format === "envelope" ? parsed.files.flatMap((file) => [file.path, file.destination]) : [];
   }
-  const entries: unknown = typeof edits === "string" ? attempt(() => JSON.parse(edits)) : edits;
-  return [path, ...[entries].flat().map((entry) => (entry as { path?: unknown } | undefined)?.path)].flat();
+  return [path, ...[edits].flat().map((entry) => (entry as { path?: unknown } | undefined)?.path)].flat();
 }
 
 export function reachOf(project: Project, tool: string, isReadOnly: boolean, input: Record<string, unknown>): Reach {

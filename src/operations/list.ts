@@ -1,23 +1,16 @@
 import { lstatSync } from "node:fs";
 import { basename } from "node:path";
-import { UsageError } from "../errors.ts";
+import type { ListEntry, ListInput, ListResult } from "../commands/list.ts";
 import { sortByBytes } from "../fs/paths.ts";
 import { attempt } from "../fs/system.ts";
 import { type Entry, Walk } from "../fs/walk.ts";
 import { DEFAULT_LIST_LIMIT } from "../limits.ts";
+import { limitOr, type Session } from "../session/session.ts";
 import { Budget } from "../text/budget.ts";
-import { countOr, limitOr, Session } from "./session.ts";
-import type { ListEntry, ListInput, ListResult, Settings } from "./types.ts";
 
-const TYPES = ["file", "directory", "symlink"];
-
-export async function list(input: ListInput, settings: Settings): Promise<ListResult> {
-  if (input.type !== undefined && !TYPES.includes(input.type)) {
-    throw new UsageError("--type takes file, directory or symlink.");
-  }
-  const depth = countOr(Number.POSITIVE_INFINITY, "--depth", input.depth, 1);
+export async function list(input: ListInput, session: Session): Promise<ListResult> {
+  const depth = input.depth ?? Number.POSITIVE_INFINITY;
   const limit = limitOr(DEFAULT_LIST_LIMIT, input.limit);
-  using session = await Session.open(settings);
   const walk = new Walk(session.project, { noIgnore: input.noIgnore ?? false, globs: [input.glob ?? []].flat() });
   const start = walk.start(session.project.resolveExisting(input.path ?? "."));
   const budget = Budget.of(session.maxBytes);
@@ -43,7 +36,7 @@ export async function list(input: ListInput, settings: Settings): Promise<ListRe
     cutBy = take(level);
   }
   const causes = entries.length === 0 && !cutBy ? await walk.whyEmpty() : [];
-  const notes = [...causes, ...walk.notes()];
+  const notes = session.spell([...causes, ...walk.notes()]);
   return session.fit((room): ListResult => {
     const { taken, complete } = room.take(entries, ({ path }) => leastBytes(path));
     sortByBytes(taken, ({ path }) => path);

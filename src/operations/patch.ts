@@ -1,20 +1,20 @@
+import { transact } from "../change/transaction.ts";
+import type { PatchInput } from "../commands/patch.ts";
+import type { ChangeResult } from "../commands/results.ts";
 import { UsageError } from "../errors.ts";
+import { moveTarget } from "../fs/respelling.ts";
 import { attempt } from "../fs/system.ts";
 import type { FilePatch } from "../patch/model.ts";
 import { parsePatch } from "../patch/parse.ts";
+import { namedFromRoot } from "../placing/patch-names.ts";
+import { Applier } from "../placing/patch-sections.ts";
+import type { Session } from "../session/session.ts";
 import { listed, quoted } from "../wording.ts";
-import { transact } from "./change/transaction.ts";
-import { Applier } from "./patch/applier.ts";
-import { namedFromRoot } from "./patch/repository.ts";
-import { moveTarget } from "./patch/respelling.ts";
-import { Session } from "./session.ts";
-import type { ChangeResult, PatchInput, Settings } from "./types.ts";
 
-export async function patch(input: PatchInput, settings: Settings): Promise<ChangeResult> {
+export async function patch(input: PatchInput, session: Session): Promise<ChangeResult> {
   if (!input.patch?.length)
     throw new UsageError("patch needs a patch: a '*** Begin Patch' envelope or a unified diff.");
   const parsed = parsePatch(input.patch);
-  using session = await Session.open(settings, input.encoding);
   const { files, notes } = namedFromRoot(session.project.root, parsed.files);
   if (parsed.omissions.length > 0) notes.push(omissionNote(parsed.omissions));
   const sections = files.map((file) => ({ ...file, path: pathMeant(session, file) }));
@@ -22,15 +22,15 @@ export async function patch(input: PatchInput, settings: Settings): Promise<Chan
   const names = sections.flatMap(({ kind, path, destination = path }) =>
     kind === "copy" ? [destination] : [path, destination],
   );
-  return await transact(session, names, input, (pathOf) => {
+  return await transact(session, names, input, (draft) => {
     const resolved = sections.map((section) => {
-      const destination = pathOf(section.destination ?? section.path);
+      const destination = draft.pathOf(section.destination ?? section.path);
       if (section.kind === "copy") return { section, path: session.project.resolve(section.path), destination };
-      const path = pathOf(section.path);
+      const path = draft.pathOf(section.path);
       return { section, path, destination: moveTarget(path, destination) };
     });
-    const plan = new Applier(session, parsed, input.force ?? false).plan(resolved);
-    return { ...plan, notes: [...notes, ...plan.notes] };
+    draft.notes.push(...notes);
+    new Applier(session, draft, parsed, input.force ?? false).apply(resolved);
   });
 }
 

@@ -1,5 +1,12 @@
-import { TooLargeError, toLinepinError, UsageError } from "../errors.ts";
+import type { ReadFile, ReadInput, ReadResult } from "../commands/read.ts";
+import { joinParts, TooLargeError, toLinepinError, UsageError } from "../errors.ts";
 import { DEFAULT_READ_LINES, HUGE_FILE_BYTES, SHOWN_LINE_CHARS } from "../limits.ts";
+import type { Words } from "../phrase.ts";
+import { argument, flag, say } from "../phrase.ts";
+import type { OpenText, Session } from "../session/session.ts";
+import { encodingNotes, utf16Notes } from "../showing/encoding-note.ts";
+import { pathsWithLines } from "../showing/line-in-path.ts";
+import { layOut, Page } from "../showing/page.ts";
 import { Budget } from "../text/budget.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { parseColumns, parseRanges, spansOf } from "../text/line-ranges.ts";
@@ -7,47 +14,49 @@ import { type Columns, LineView } from "../text/line-view.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { piecesOf } from "../text/source.ts";
 import { counted, quoted } from "../wording.ts";
-import { encodingNotes, utf16Notes } from "./encoding-note.ts";
-import { layOut, Page } from "./page.ts";
-import { countOr, type OpenText, Session } from "./session.ts";
-import { stateNotes } from "./state-notes.ts";
-import type { ReadFile, ReadInput, ReadResult, Settings } from "./types.ts";
 
 const EVERY_LINE: LineSpan = { from: 1, to: Number.POSITIVE_INFINITY };
 
 /** Which lines the caller wants of each file. */
 type Wanted = { tail: number } | { ranges: LineSpan[] };
 
-/** A path that the caller named: open, or with the reason why not. */
-interface Source {
+interface Named {
   path: string;
+  wanted: Wanted;
+}
+
+/** A path that the caller named: open, or with the reason why not. */
+interface Source extends Named {
   open?: { file: OpenText; view: LineView; spans: LineSpan[] };
   error: ReadFile["error"];
 }
 
-export async function read(input: ReadInput, settings: Settings): Promise<ReadResult> {
-  const paths = [...new Set([input.path ?? []].flat())];
-  if (paths.length === 0) throw new UsageError("read needs a path.");
-  const wanted = wantedBy(input);
+export async function read(input: ReadInput, session: Session): Promise<ReadResult> {
+  const paths = pathsWithLines(session.project, [input.path].flat()).map(({ path, ranges }) => ({
+    path,
+    wanted: wantedBy(input, ranges),
+  }));
+  const [{ path, wanted }] = paths as [Named];
   if (input.plain && (paths.length > 1 || ("ranges" in wanted && wanted.ranges.length > 1))) {
-    throw new UsageError("--plain takes one path and one range. Send a call for each.");
+    throw new UsageError(say`${flag("plain")} takes one path and one range. Send a call for each.`);
   }
   if (input.plain && input.columns !== undefined) {
-    throw new UsageError("--plain never cuts a line. Leave out --plain or --columns.");
+    throw new UsageError(
+      say`${flag("plain")} never cuts a line. Leave out ${flag("plain")} or ${argument("columns")}.`,
+    );
   }
   const columns = input.columns === undefined ? undefined : parseColumns(input.columns);
-  using session = await Session.open(settings, input.encoding);
-  const result = input.plain
-    ? readPlain(session, paths[0] as string, wanted, input.into)
-    : readAnchored(session, paths, wanted, columns);
+  const result = input.plain ? readPlain(session, path, wanted, input.into) : readAnchored(session, paths, columns);
   session.saveShown();
-  result.notes.push(...stateNotes(session));
   return result;
 }
 
-function wantedBy({ lines, tail, plain }: ReadInput): Wanted {
-  if (lines !== undefined && tail !== undefined) throw new UsageError("Give --lines or --tail, not both.");
-  if (tail !== undefined) return { tail: countOr(0, "--tail", tail, 1) };
+function wantedBy({ lines, tail, plain }: ReadInput, inPath: LineSpan[] | undefined): Wanted {
+  if (inPath && (lines ?? tail) !== undefined) throw new UsageError("The path names lines already. Name them once.");
+  if (inPath) return { ranges: inPath };
+  if (lines !== undefined && tail !== undefined)
+    throw new UsageError(say`Give ${argument("lines")} or ${argument("tail")}, not both.`);
+  if (tail !== undefined) return { tail };
   if (lines !== undefined) return { ranges: parseRanges(lines) };
   return { ranges: [plain ? EVERY_LINE : { from: 1, to: DEFAULT_READ_LINES }] };
 }
@@ -57,7 +66,7 @@ function rangesIn({ text }: OpenText, wanted: Wanted): LineSpan[] {
   const past = wanted.ranges.find(({ from }) => from > 1 && !text.hasLine(from));
   if (!past) return wanted.ranges;
   throw new UsageError(
-    `Line ${past.from} is past the end of '${text.name}', which has ${counted(text.lineCount(), "line")}. Ask for earlier lines, or use --tail.`,
+    say`Line ${past.from} is past the end of '${text.name}', which has ${counted(text.lineCount(), "line")}. Ask for earlier lines, or use ${argument("tail")}.`,
     { path: text.name, totalLines: text.lineCount() },
   );
 }
@@ -74,35 +83,30 @@ function columnsToShow({ columns, maxBytes }: Session, asked: Columns | undefine
   return maxBytes === 0 ? asked : { from, to: Math.min(to, from + maxBytes) };
 }
 
-function cutLineNotes(sources: readonly Source[], files: readonly ReadFile[], { to }: Columns): string[] {
+function cutLineNotes(sources: readonly Source[], files: readonly ReadFile[], { to }: Columns): Words[] {
   for (const [index, { path, lines }] of files.entries()) {
     const cut = lines.find((line) => sources[index]?.open?.view.isCut(line));
     if (!cut) continue;
     const where = sources.length > 1 ? ` of '${path}'` : "";
     return [
-      `line ${cut.line}${where} is cut; read on with --lines ${cut.line} --columns ${to + 1}-${to + SHOWN_LINE_CHARS}`,
+      say`line ${cut.line}${where} is cut; read on with ${argument("lines", cut.line)} ${argument("columns", `${to + 1}-${to + SHOWN_LINE_CHARS}`)}`,
     ];
   }
   return [];
 }
 
-function readAnchored(
-  session: Session,
-  paths: readonly string[],
-  wanted: Wanted,
-  asked: Columns | undefined,
-): ReadResult {
+function readAnchored(session: Session, paths: readonly Named[], asked: Columns | undefined): ReadResult {
   const several = paths.length > 1;
   const columns = columnsToShow(session, asked);
-  const sources = paths.map((path): Source => {
+  const sources = paths.map(({ path, wanted }): Source => {
     try {
       const file = session.openText(session.project.resolve(path));
       const open = { file, view: new LineView(file.text, columns), spans: rangesIn(file, wanted) };
-      return { path: file.path.name, open, error: null };
+      return { path: file.path.name, wanted, open, error: null };
     } catch (thrown) {
       if (!several) throw thrown;
-      const { code, message } = toLinepinError(thrown);
-      return { path, error: { code, message } };
+      const { code, parts } = toLinepinError(thrown);
+      return { path, wanted, error: { code, message: joinParts(parts, session.ruler.spelling) } };
     }
   });
   const texts = sources.flatMap(({ open }) => (open ? [{ text: open.file.text, spans: open.spans }] : []));
@@ -112,19 +116,19 @@ function readAnchored(
     const slots = sources.map((source) => ({
       ...source,
       heading: several ? source.path : "",
-      page: source.open && new Page(source.open.view, source.open.spans, "tail" in wanted, session.ruler),
+      page: source.open && new Page(source.open.view, source.open.spans, "tail" in source.wanted, session.ruler),
     }));
-    const files = layOut(slots, budget).map(({ path, open, page, error }): ReadFile => {
+    const files = layOut(slots, budget).map(({ path, wanted, open, page, error }): ReadFile => {
       const { lines, next } = page?.finish() ?? { lines: [], next: null };
       return { path, lines, totalLines: open ? totalOf(open.file, wanted) : null, next, error };
     });
     const notes = [...aboutEncodings, ...(Number.isFinite(asked?.to) ? [] : cutLineNotes(sources, files, columns))];
-    const firstLeftOut = paths[files.length];
+    const firstLeftOut = paths[files.length]?.path;
     if (firstLeftOut !== undefined) {
       const count = counted(paths.length - files.length, "more file");
       notes.push(`the budget has no room for ${count}. Read on from ${quoted(firstLeftOut)} in another call.`);
     }
-    return { files, content: null, notes };
+    return { files, content: null, notes: session.spell(notes) };
   });
   for (const [index, { lines, next }] of result.files.entries()) {
     const file = sources[index]?.open?.file;
@@ -149,8 +153,7 @@ function readPlain(session: Session, path: string, wanted: Wanted, into: ReadInp
   const budget = Budget.of(session.maxBytes);
   if (session.maxBytes > 0 && !pieces().every((piece) => budget.spend(piece.length))) {
     throw new TooLargeError(
-      `Those lines of '${text.name}' are over the budget of ${session.maxBytes} bytes, and --plain never cuts. ` +
-        "Ask for fewer with --lines, or lift it with --max-bytes 0.",
+      say`Those lines of '${text.name}' are over the budget of ${session.maxBytes} bytes, and ${flag("plain")} never cuts. Ask for fewer with ${argument("lines")}, or lift it with ${argument("maxBytes", 0)}.`,
     );
   }
   const kept: Buffer[] = [];
@@ -163,6 +166,6 @@ function readPlain(session: Session, path: string, wanted: Wanted, into: ReadInp
   return {
     files: [{ path: text.name, lines: [], totalLines: totalOf(file, wanted), next, error: null }],
     content: Buffer.concat(kept).toString(),
-    notes: encodingNotes([{ text, spans }]),
+    notes: session.spell(encodingNotes([{ text, spans }])),
   };
 }

@@ -1,25 +1,24 @@
+import type { Draft, DraftFile } from "../change/draft.ts";
+import { logEntryOf } from "../change/log-entries.ts";
+import { transact } from "../change/transaction.ts";
+import type { UndoInput, UndoResult } from "../commands/undo.ts";
 import { IoError, NothingToUndoError, OutsideRootError, StaleFileError, TooLargeError } from "../errors.ts";
 import { nameWithin } from "../fs/paths.ts";
 import type { ProjectPath } from "../fs/project.ts";
+import { moveTarget } from "../fs/respelling.ts";
 import { removeEmptyFolders } from "../fs/system.ts";
+import type { Session } from "../session/session.ts";
 import { latestChangeTime } from "../state/elsewhere.ts";
 import { missedChangeTime } from "../state/gaps.ts";
 import { latestBatch, rowsOfBatch, type UndoFacts } from "../state/journal.ts";
 import { checksumOf, decodeRecord } from "../state/undo-record.ts";
-import { type PlannedChange, removalOf } from "./change/plan.ts";
-import { transact } from "./change/transaction.ts";
-import { logEntryOf } from "./log.ts";
-import { moveTarget } from "./patch/respelling.ts";
-import { Session } from "./session.ts";
-import type { Settings, UndoInput, UndoResult } from "./types.ts";
 
 type Row = ReturnType<typeof rowsOfBatch>[number];
 
 /** Another call made or took back a change while this one waited for its turn. */
 class Overtaken extends Error {}
 
-export async function undo(input: UndoInput, settings: Settings): Promise<UndoResult> {
-  using session = await Session.open(settings, input.encoding);
+export async function undo(input: UndoInput, session: Session): Promise<UndoResult> {
   session.project.requireWritable();
   const scope = session.project.resolve(input.path ?? ".");
   for (;;) {
@@ -49,12 +48,12 @@ async function undoLatest(session: Session, scope: ProjectPath, dryRun: boolean 
       "Your latest change here also reaches outside this root. Undo it from the root that it was made in.",
     );
   }
-  const result = await transact(session, names, { dryRun }, (pathOf) => {
+  const result = await transact(session, names, { dryRun }, (draft) => {
     if (latest() !== batch) throw new Overtaken();
-    const changes = rows.map((row) => reversal(session, row, pathOf));
-    const vacated = new Set(changes.map(({ from }) => from?.path.real));
-    for (const { to } of changes) if (to?.stats && !vacated.has(to.real)) throw changedSince(to, "was created again");
-    return { changes, notes: [], undoes: batch };
+    draft.undoes = batch;
+    // The files of one change move at once, so all leave their names before any takes another.
+    const taken = rows.map((row) => takeUp(draft, row));
+    for (const [index, row] of rows.entries()) putBack(draft, row, taken[index]);
   });
   if (!dryRun) removeEmptyFolders(rows.flatMap((row) => row.undo?.newFolders ?? []));
   return { ...result, undone: rows.flatMap((row) => logEntryOf(project, row) ?? []) };
@@ -95,21 +94,26 @@ function recordOf({ undo: facts, removed }: Row, path: ProjectPath): { facts: Un
   throw new IoError(`The undo record of '${path.name}' is damaged, so nothing was undone. Use edit or write.`);
 }
 
-function reversal(session: Session, row: Row, pathOf: (name: string) => ProjectPath): PlannedChange {
-  const path = pathOf(row.path);
-  const { facts, record } = recordOf(row, path);
+/** The file as the change left it, if it left one. */
+function takeUp(draft: Draft, row: Row): DraftFile | undefined {
+  const path = draft.pathOf(row.path);
+  const { facts } = recordOf(row, path);
   if (path.real !== row.path) throw changedSince(path, "became a link");
-  if (facts.digest !== null && !path.stats) throw changedSince(path, "was removed");
-  const from = facts.digest === null ? undefined : session.open(path);
-  if (from && from.source.digest() !== facts.digest) throw changedSince(path, "has changed");
-  const change = { from, kind: "Undo", edits: row.entry.edits, preview: "", showsLines: true } as const;
-  if (from && !facts.existedBefore) return { ...change, to: undefined, splices: removalOf(from) };
-  const to = moveTarget(path, pathOf(row.movedFrom ?? row.path));
-  return {
-    ...change,
-    to,
-    splices: decodeRecord(record, facts.splices),
-    mode: facts.mode ?? undefined,
-    owner: facts.owner,
-  };
+  if (facts.digest === null) return undefined;
+  if (!path.stats) throw changedSince(path, "was removed");
+  const file = draft.remove(path);
+  if (file.origin?.source.digest() !== facts.digest) throw changedSince(path, "has changed");
+  return file;
+}
+
+function putBack(draft: Draft, row: Row, taken: DraftFile | undefined): void {
+  const path = draft.pathOf(row.path);
+  const { facts, record } = recordOf(row, path);
+  if (!facts.existedBefore) return;
+  const to = moveTarget(path, draft.pathOf(row.movedFrom ?? row.path));
+  if (draft.exists(to)) throw changedSince(to, "was created again");
+  const file = taken ?? draft.createNew(to);
+  if (taken) draft.put(file, to);
+  file.content = file.content.followedBy(decodeRecord(record, facts.splices));
+  Object.assign(file, { mode: facts.mode ?? undefined, owner: facts.owner, edits: row.entry.edits });
 }

@@ -1,37 +1,37 @@
-import { restyle, transcode } from "../edit/restyle.ts";
-import { UsageError } from "../errors.ts";
+import { transact } from "../change/transaction.ts";
+import type { ChangeResult } from "../commands/results.ts";
+import type { WriteInput } from "../commands/write.ts";
 import { Spool } from "../fs/spool.ts";
+import type { Session } from "../session/session.ts";
+import { restyle, transcode } from "../splicing/restyle.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { type ByteSource, memorySource, readBytes, wholeOf } from "../text/source.ts";
+import { SplicedSource } from "../text/splice.ts";
 import { TextFile } from "../text/text-file.ts";
-import { transact } from "./change/transaction.ts";
-import { Session } from "./session.ts";
-import type { ChangeResult, Settings, WriteInput } from "./types.ts";
 
 const PREVIEW_BYTES = 256;
 
-export async function write(input: WriteInput, settings: Settings): Promise<ChangeResult> {
-  if (input.path === undefined || input.content === undefined) throw new UsageError("write needs a path and content.");
-  using session = await Session.open(settings, input.encoding);
+export async function write(input: WriteInput, session: Session): Promise<ChangeResult> {
   // A refusal should not wait for the end of a long input.
   session.project.resolveForChange(input.path);
   using received = new Spool();
   using converted = new Spool();
   const given = await sourceOf(input.content, received);
 
-  return await transact(session, [input.path], input, (pathOf) => {
-    const to = pathOf(input.path);
-    const from = to.stats && session.open(to);
-    const pieces = input.raw ? undefined : conversion(session, given, to.name, from?.text);
+  return await transact(session, [input.path], input, (draft) => {
+    const to = draft.pathOf(input.path);
+    const file = draft.create(to);
+    const pieces = input.raw ? undefined : conversion(session, given, to.name, file.origin?.text);
     for (const piece of pieces ?? []) converted.append(piece);
-    const splice = { offset: 0, length: from?.source.size ?? 0, insert: wholeOf(pieces ? converted : given) };
-    const preview = readBytes(given, 0, Math.min(given.size, PREVIEW_BYTES))
+    const { base } = file.content;
+    file.content = new SplicedSource(base, [
+      { offset: 0, length: base.size, insert: wholeOf(pieces ? converted : given) },
+    ]);
+    file.edits = 1;
+    file.preview = readBytes(given, 0, Math.min(given.size, PREVIEW_BYTES))
       .toString()
       .replace(/^\ufeff/, "");
-    return {
-      changes: [{ from, to, splices: [splice], kind: "Write", edits: 1, preview, showsLines: false }],
-      notes: [],
-    };
+    draft.showsLines = false;
   });
 }
 

@@ -1,4 +1,4 @@
-import { assemble, type LineChange, linePiece } from "../edit/pieces.ts";
+import { assemble, type LineChange, linePiece } from "../splicing/pieces.ts";
 import { BYTES_AS_TEXT, UTF8 } from "../text/encoding.ts";
 import type { Splice } from "../text/splice.ts";
 import { TextFile } from "../text/text-file.ts";

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { requireBatchSize } from "../edit/request.ts";
+import { requireBatchSize } from "../input/check.ts";
 import { BEGIN, parseEnvelope } from "./envelope.ts";
 import { withoutMessages } from "./mail.ts";
 import type { FilePatch, Patch } from "./model.ts";

@@ -1,5 +1,7 @@
+import type { AnchoredLine, ChangedFile, ChangeResult, Region } from "../commands/results.ts";
+import type { UndoResult } from "../commands/undo.ts";
 import type { MessagePart } from "../errors.ts";
-import type { AnchoredLine, ChangedFile, ChangeResult, Region, UndoResult } from "../operations/types.ts";
+import { argument, say } from "../phrase.ts";
 import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { describeEntry } from "./log.ts";
@@ -92,7 +94,9 @@ function cutFrame(changed: readonly ChangedFile[], filesLeftOut: number): [Messa
 function renderDiff({ text, complete }: NonNullable<ChangeResult["diff"]>, style: Style): MessagePart[] {
   return [
     ...(text === "" ? [] : [verbatim(style.diff(text.slice(0, -1)))]),
-    ...(complete ? [] : ["[the diff is cut at the budget, and nothing was changed; --max-bytes 0 shows all of it]"]),
+    ...(complete
+      ? []
+      : [say`[the diff is cut at the budget, and nothing was changed; ${argument("maxBytes", 0)} shows all of it]`]),
   ];
 }
 

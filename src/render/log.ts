@@ -1,4 +1,5 @@
-import type { LogEntry, LogResult } from "../operations/types.ts";
+import type { LogEntry, LogResult } from "../commands/log.ts";
+import { argument, say } from "../phrase.ts";
 import type { Answer } from "./answer.ts";
 import { verbatim } from "./style.ts";
 import { formatTime } from "./time.ts";
@@ -28,7 +29,10 @@ export function renderLog({ entries, cutBy, notes }: LogResult): Answer {
   const lines = entries.map((entry) => verbatim(`[[${formatTime(entry.time)}]] ${describeEntry(entry)}`));
   // The limit is the caller's own choice, so only the budget needs a word.
   return {
-    body: cutBy === "budget" ? ["[earlier changes are cut; name a path, or raise --max-bytes]", ...lines] : lines,
+    body:
+      cutBy === "budget"
+        ? [say`[earlier changes are cut; name a path, or raise ${argument("maxBytes")}]`, ...lines]
+        : lines,
     notes,
   };
 }

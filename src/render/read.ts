@@ -1,12 +1,15 @@
+import type { ReadFile, ReadResult } from "../commands/read.ts";
 import type { MessagePart } from "../errors.ts";
-import type { ReadFile, ReadResult } from "../operations/types.ts";
+import type { Words } from "../phrase.ts";
+import { argument, say } from "../phrase.ts";
 import type { Answer } from "./answer.ts";
 import { type Style, verbatim } from "./style.ts";
 
-function footer({ lines, totalLines, next }: ReadFile): string {
+function footer({ lines, totalLines, next }: ReadFile): Words {
   const [first, last] = [lines[0], lines.at(-1)];
-  if (!first || !last) return `[no line fits the budget; raise --max-bytes and continue with --lines ${next}]`;
-  return `[lines ${first.line}-${last.line}${totalLines === null ? "" : ` of ${totalLines}`}; continue with --lines ${next}]`;
+  if (!first || !last)
+    return say`[no line fits the budget; raise ${argument("maxBytes")} and continue with ${argument("lines", `${next}`)}]`;
+  return say`[lines ${first.line}-${last.line}${totalLines === null ? "" : ` of ${totalLines}`}; continue with ${argument("lines", `${next}`)}]`;
 }
 
 function partsOf(file: ReadFile, style: Style): MessagePart[] {
@@ -22,5 +25,5 @@ export function renderRead({ files, content, notes }: ReadResult, style: Style):
     ...(files.length > 1 ? [verbatim(style.header(file.path))] : []),
     ...partsOf(file, style),
   ]);
-  return { body, notes };
+  return { body, notes, failures: files.flatMap(({ error }) => error ?? []) };
 }

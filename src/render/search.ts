@@ -1,21 +1,23 @@
-import type { SearchResult } from "../operations/types.ts";
-import { counted } from "../wording.ts";
+import type { SearchInput, SearchResult } from "../commands/search.ts";
+import { argument, say } from "../phrase.ts";
+import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { ignoredSentence } from "./list.ts";
 import { type Style, verbatim } from "./style.ts";
 
-export function renderSearch({ files, cutBy, searched, ignored, notes }: SearchResult, style: Style): Answer {
+export function renderSearch(result: SearchResult, style: Style, input: SearchInput): Answer {
+  const { files, cutBy, searched, ignored, notes } = result;
   if (files.length === 0 && !cutBy) {
-    return { body: [`No matches in ${counted(searched, "file")}. ${ignoredSentence(ignored)}`], notes };
+    return { body: [say`No matches in ${counted(searched, "file")}. ${ignoredSentence(ignored)}`], notes };
   }
-  const body = files.flatMap(({ path, lines }, index) => [
-    ...(index > 0 ? [""] : []),
-    verbatim(style.header(path)),
-    verbatim(style.lines(lines)),
-  ]);
+  const showsPaths = input.count || input.filesWithMatches;
+  const body = files.flatMap(({ path, lines, count }, index) => {
+    if (showsPaths) return verbatim(escapeName(path) + (count === undefined ? "" : `:${count}`));
+    return [...(index > 0 ? [""] : []), verbatim(style.header(path)), verbatim(style.lines(lines))];
+  });
   const hits = files.reduce((sum, file) => sum + file.hits.length, 0);
-  const lift = cutBy === "limit" ? "--limit" : "--max-bytes";
-  if (cutBy)
-    body.push(`[${counted(hits, "hit")} shown, and there are more; narrow the pattern or the path, or raise ${lift}]`);
+  const shown = showsPaths ? counted(files.length, "file") : counted(hits, "hit");
+  const lift = argument(cutBy === "limit" ? "limit" : "maxBytes");
+  if (cutBy) body.push(say`[${shown} shown, and there are more; narrow the pattern or the path, or raise ${lift}]`);
   return { body, notes };
 }

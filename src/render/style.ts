@@ -1,5 +1,7 @@
+import type { AnchoredLine, Region } from "../commands/results.ts";
 import type { MessagePart } from "../errors.ts";
-import type { AnchoredLine, Region } from "../operations/types.ts";
+import type { Spelling } from "../phrase.ts";
+import { AS_FLAGS } from "../phrase.ts";
 import { formatLines, formattedBytes } from "../text/anchor.ts";
 import { escapeName } from "../wording.ts";
 
@@ -10,8 +12,7 @@ export interface Style {
   /** The first row is the head. */
   table(rows: readonly (readonly string[])[]): string;
   diff(text: string): string;
-  /** Turns the flags that prose names into what the caller can send. */
-  reword(prose: string): string;
+  spelling: Spelling;
   /** How much of the budget a text in this style takes. */
   bytesOf(text: string): number;
   /** The least that `lines` takes for this line, with its line break. */
@@ -28,7 +29,7 @@ export const PLAIN: Style = {
     return [row(head), rule, ...rows.map(row)].join("\n");
   },
   diff: String,
-  reword: String,
+  spelling: AS_FLAGS,
   bytesOf: (text) => Buffer.byteLength(text),
   lineBytes: (line) => formattedBytes(line) + 1,
 };

@@ -1,5 +1,6 @@
 import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
 import { UsageError } from "../errors.ts";
+import { flag, say } from "../phrase.ts";
 import { firstIndex } from "../text/sorted.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -8,7 +9,7 @@ const SAFE_STEPS = 5e7;
 /** On longer lines the engine may give up on a repeated group, and call that "no match". */
 const LONGEST_SAFE_LINE = 100_000;
 const MAX_REQUIRED = 16;
-const LITERAL_HINT = "For literal text, escape it or add --fixed-strings.";
+const LITERAL_HINT = say`For literal text, escape it or add ${flag("fixedStrings")}.`;
 
 /** Checks a regular expression, and works out what a match needs and what one may cost. */
 export function analyse(typed: string, flags: string): Omit<Pattern, "flags"> {
@@ -38,7 +39,9 @@ function parse(typed: string): AST.Pattern {
     }
   } catch (error) {
     const cause = (error as Error).message.split(": ").at(-1);
-    throw new UsageError(`The pattern is not a valid JavaScript regular expression (${cause}). ${LITERAL_HINT}`);
+    throw new UsageError(
+      say`The pattern is not a valid JavaScript regular expression (${cause ?? ""}). ${LITERAL_HINT}`,
+    );
   }
 }
 

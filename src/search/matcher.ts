@@ -1,6 +1,8 @@
 import { TimeoutError } from "../errors.ts";
 import { MB } from "../limits.ts";
-import { escapeLiteral, type Pattern } from "./pattern.ts";
+import { argument, flag, say } from "../phrase.ts";
+import { escapeLiteral } from "../text/literal.ts";
+import type { Pattern } from "./pattern.ts";
 
 /** How long matching may stall, or fall behind the slowest tolerable rate, before the pattern counts as runaway. */
 export const PATIENCE_MS = 3000;
@@ -15,8 +17,7 @@ export class NeedsHelper extends Error {}
 
 export function runaway(name: string): TimeoutError {
   return new TimeoutError(
-    `The pattern takes too long on '${name}', so the search was stopped. ` +
-      "Simplify it (a repeat inside a repeat, or several .*, is the usual cause), use --fixed-strings, or leave that file out with --glob.",
+    say`The pattern takes too long on '${name}', so the search was stopped. Simplify it (a repeat inside a repeat, or several .*, is the usual cause), use ${flag("fixedStrings")}, or leave that file out with ${argument("glob")}.`,
     { path: name },
   );
 }

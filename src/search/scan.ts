@@ -39,7 +39,7 @@ export class Scanner {
   readonly #buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
 
   constructor(
-    pattern: Pattern,
+    private readonly pattern: Pattern,
     private readonly encoding: Encoding | undefined,
     beforeRisk?: () => void,
   ) {
@@ -59,7 +59,7 @@ export class Scanner {
       if (whole && !this.#mayMatch(whole) && !mayBeWide(whole) && !this.#isUndecodable(whole)) return [];
       source = new FileSource(real, name);
       const file = TextFile.openIfText(name, source, this.encoding);
-      return file ? yield* this.#scanText(file, most) : "binary";
+      return file ? yield* this.#scanText(file, this.pattern.stopsAtFirst ? 1 : most) : "binary";
     } catch (error) {
       if (systemCode(error) === "ENOENT") return [];
       if (/^(E[A-Z]+|stale_file|too_large)$/.test(systemCode(error) ?? "")) return null;

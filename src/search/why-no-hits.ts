@@ -1,5 +1,7 @@
+import type { Words } from "../phrase.ts";
+import { argument, flag, say } from "../phrase.ts";
 import { counted, quoted } from "../wording.ts";
-import type { PatternOptions } from "./pattern.ts";
+import type { PatternOptions } from "./compile.ts";
 import type { PassedOver } from "./scan.ts";
 
 /** Beyond so many, names say less than a count does. */
@@ -7,15 +9,17 @@ const MOST_NAMED = 3;
 const BOUNDARY_BESIDE_LETTER = /\\b[(?:[]*[^\P{L}\p{ASCII}]|[^\P{L}\p{ASCII}][)\]+*?]*\\b/u;
 
 /** The likely causes of a search without hits that lie in its files. */
-export function passedOverNotes({ binary, undecodable }: Record<PassedOver, readonly string[]>): string[] {
-  const notes: string[] = [];
+export function passedOverNotes({ binary, undecodable }: Record<PassedOver, readonly string[]>): Words[] {
+  const notes: Words[] = [];
   if (binary.length > 0) {
     notes.push(
-      `Passed over as binary: ${named(binary)}. For text with a stray NUL, add --encoding utf-8; else use grep -a.`,
+      say`Passed over as binary: ${named(binary)}. For text with a stray NUL, add ${argument("encoding", "utf-8")}; else use grep -a.`,
     );
   }
   if (undecodable.length > 0) {
-    notes.push(`Not valid UTF-8: ${named(undecodable)}. Name the encoding, as in --encoding windows-1252.`);
+    notes.push(
+      say`Not valid UTF-8: ${named(undecodable)}. Name the encoding, as in ${argument("encoding", "windows-1252")}.`,
+    );
   }
   return notes;
 }
@@ -25,10 +29,10 @@ function named(names: readonly string[]): string {
 }
 
 /** The likely causes that lie in its pattern. */
-export function patternNotes(typed: string, { fixedStrings }: PatternOptions): string[] {
+export function patternNotes(typed: string, { fixedStrings }: PatternOptions): Words[] {
   // An escaped backslash escapes nothing, and a line break in a class is one choice among others.
   const pattern = typed.replaceAll("\\\\", "_");
-  const notes: string[] = [];
+  const notes: Words[] = [];
   if (pattern.replace(/\[[^\]]*\]/g, "").includes("\\n")) {
     notes.push(
       String.raw`search goes line by line, so \n matches no line break. Search for one line, with -C for the rest.`,
@@ -36,6 +40,6 @@ export function patternNotes(typed: string, { fixedStrings }: PatternOptions): s
   }
   if (fixedStrings) return notes;
   if (pattern.includes("\\|")) notes.push(String.raw`Alternatives are written a|b, not a\|b as in grep.`);
-  if (BOUNDARY_BESIDE_LETTER.test(pattern)) notes.push(String.raw`\b knows only ASCII letters. Use --word instead.`);
+  if (BOUNDARY_BESIDE_LETTER.test(pattern)) notes.push(say`\\b knows only ASCII letters. Use ${flag("word")} instead.`);
   return notes;
 }

@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.ts";
+import { argument, say } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 import { type LineSpan, mergeSpans } from "./sorted.ts";
 
@@ -16,7 +17,7 @@ export function parseColumns(text: string): LineSpan {
   const range = rangeOf(text);
   if (range) return range;
   throw new UsageError(
-    `${quoted(text)} is not a range of characters. --columns takes one A-B, A- or A, counted from 1 with A before B.`,
+    say`${quoted(text)} is not a range of characters. ${argument("columns")} takes one A-B, A- or A, counted from 1 with A before B.`,
   );
 }
 
@@ -25,14 +26,14 @@ export function parseRanges(text: string): LineSpan[] {
   const [, first, second] = /^\s*(\d{1,15})\s*,\s*(\d{1,15})\s*$/.exec(text) ?? [];
   if (first && second) {
     throw new UsageError(
-      `A range of lines is written A-B: --lines ${first}-${second}. For just those two lines, write ${first}-${first},${second}.`,
+      say`A range of lines is written A-B: ${argument("lines", `${first}-${second}`)}. For just those two lines, write ${first}-${first},${second}.`,
     );
   }
   const ranges = text.split(",").map((part) => {
     const range = rangeOf(part);
     if (range) return range;
     throw new UsageError(
-      `${quoted(part)} is not a range of lines. --lines takes A-B, A- or A, counted from 1 with A before B, or several with commas.`,
+      say`${quoted(part)} is not a range of lines. ${argument("lines")} takes A-B, A- or A, counted from 1 with A before B, or several with commas.`,
     );
   });
   return mergeSpans(ranges);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { runSequences } from "../../scripts/drift/sequences.ts";
 import { unseenLines } from "../../src/anchors/interior.ts";
-import { Session } from "../../src/operations/session.ts";
+import { Session } from "../../src/session/session.ts";
 import { allowSlowMachines, numbered, Scratch } from "../support/project.ts";
 
 allowSlowMachines();

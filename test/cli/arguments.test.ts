@@ -46,7 +46,7 @@ test.each([
   [["edit", "a", "replace", "new text"], "not a target"],
   [["edit", "a", "delete", "1", "2"], "A,B"],
   [["edit", "a"], "--find"],
-  [["read", "a", "--limit", "3"], "--lines"],
+  [["read", "a", "--range", "3"], "--lines"],
   [["read", "a", "--dry-run"], "no flag --dry-run"],
   [["read", "a", "--tail", "x"], "whole number"],
   [["read", "a", "--plain=yes"], "no value"],

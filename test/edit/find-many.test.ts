@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { findMatches } from "../../src/edit/find.ts";
-import { placesOfTexts } from "../../src/edit/find-many.ts";
+import { findMatches } from "../../src/splicing/find.ts";
+import { placesOfTexts } from "../../src/splicing/find-many.ts";
 import { UTF8, UTF16BE, UTF16LE } from "../../src/text/encoding.ts";
 import { memorySource } from "../../src/text/source.ts";
 import { TextFile } from "../../src/text/text-file.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Snapshot } from "../../src/anchors/snapshot.ts";
-import { findMatches } from "../../src/edit/find.ts";
-import { assemble, linePiece } from "../../src/edit/pieces.ts";
-import { replacementPieces } from "../../src/edit/replacement.ts";
+import { findMatches } from "../../src/splicing/find.ts";
+import { assemble, linePiece } from "../../src/splicing/pieces.ts";
+import { replacementPieces } from "../../src/splicing/replacement.ts";
 import { textHunksOf } from "../../src/text/hunks.ts";
 import { readBytes } from "../../src/text/source.ts";
 import { SplicedSource } from "../../src/text/splice.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { omissionIn } from "../../src/edit/placeholder.ts";
+import { omissionIn } from "../../src/slips/placeholder.ts";
 
 test.each([
   "// ... rest unchanged ...",

@@ -72,7 +72,7 @@ test("loose arguments are understood, and wrong ones explained", async () => {
   expect(await call("read", { paths: '["a","b"]', tail: "1", lines: null })).toMatch(/^==> a <==\n5:.*==> b <==\n5:/s);
   await call("edit", { path: "a", edits: '[{"action":"delete","line":"1,4","content":null}]', dry_run: "false" });
   expect(project.text("a")).toBe("eee\n");
-  expect(await call("read", { file_path: "a" })).toMatch(/^ERROR .*"path"/);
+  expect(await call("read", { pth: "a" })).toMatch(/^ERROR .*"path"/);
   expect(await call("read", { path: "a", tail: "last" })).toMatch(/^ERROR .*whole number/);
   expect(await call("write", { path: "a" })).toMatch(/^ERROR .*"content"/);
   await expect(call("delete")).rejects.toThrow("Unknown tool");
@@ -195,7 +195,7 @@ test("callers on one connection have their own histories, which a named server k
   await call("undo", { agent: "a" });
   await call("undo");
   expect(project.tree()).toEqual({ b: "x" });
-  expect(await call("undo", { agent: {} })).toMatch(/^ERROR .*"agent"/);
+  expect(await call("undo", { agent: {} })).toMatch(/^ERROR .*`agent`/);
 });
 
 test("every malformed request with an id gets an error", () => {

@@ -86,7 +86,7 @@ test("a wrong key is quoted by its start, and not listed as valid", () => {
   const p = new Scratch({ a: "x\n" });
   const errorFor = (entry) => p.refused("usage", "edit", "a", "--edits", "-", { stdin: JSON.stringify([entry]) }).error;
   expect(errorFor({ ["k".repeat(100_000)]: 1 }).length).toBeLessThan(400);
-  expect(errorFor({ find: "x", replace: "y", line: 1 })).toContain("takes only replace, all, word and path");
+  expect(errorFor({ find: "x", replace: "y", line: 1 })).toContain("cannot go with --find");
 });
 
 test("thousands of lines and many finds arrive whole", () => {

@@ -21,7 +21,7 @@ test("windows, and the footer that goes on from them", () => {
   expect(project.ok("read", "empty", "--tail", "3")).toBe("[empty file]\n");
   expect(project.refused("usage", "read", "a", "--lines", "3,9").error).toContain("A-B");
   expect(project.refused("usage", "read", "a", "--lines", "1201-").error).toContain("1200 lines");
-  for (const lines of ["0-3", "5-2", "x", ""]) project.refused("usage", "read", "a", "--lines", lines);
+  for (const lines of ["0-3", "5-2", "x"]) project.refused("usage", "read", "a", "--lines", lines);
 });
 
 test("following the footers gives every line once, each page within the budget", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { compilePattern } from "../../src/search/pattern.ts";
+import { compilePattern } from "../../src/search/compile.ts";
 
 test("a line that matches always holds one of the required texts", async () => {
   const { pattern } = fc.letrec((tie) => ({

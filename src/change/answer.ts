@@ -1,0 +1,107 @@
+import type { ChangedFile, ChangeResult } from "../commands/results.ts";
+import { MAX_UNDO_BYTES, MB } from "../limits.ts";
+import type { Words } from "../phrase.ts";
+import { isText, type Session } from "../session/session.ts";
+import { Budget } from "../text/budget.ts";
+import { spansOf } from "../text/line-ranges.ts";
+import type { LineSpan } from "../text/sorted.ts";
+import { listed } from "../wording.ts";
+import type { Draft } from "./draft.ts";
+import { entriesOfBatch } from "./log-entries.ts";
+import { changing, type Outcome } from "./plan.ts";
+import { canBeUndone } from "./record.ts";
+import { Regions } from "./regions.ts";
+
+const DRIFT_NOTE =
+  "someone else has shifted lines since your read. Your earlier anchors still work as they were shown.";
+
+/** A change's answer within the budget, and the lines of each file that it shows. */
+export function answerOf(
+  session: Session,
+  draft: Draft,
+  outcomes: readonly Outcome[],
+): { result: ChangeResult; shown: Map<Outcome, LineSpan[]> } {
+  const notes = session.spell(notesOn(changing(outcomes), draft));
+  // An undo's text starts with what it takes back, so that is measured too.
+  const undone = draft.undoes === undefined ? undefined : entriesOfBatch(session, draft.undoes);
+  const parts = outcomes.map((outcome) => ({
+    from: outcome.from,
+    file: changedFile(outcome),
+    changed: outcome.after && draft.showsLines ? new Regions(session, outcome, outcome.after) : undefined,
+  }));
+  const [, ...laterNames] = changing(outcomes).map(({ path }) => path.name);
+
+  const result = session.fit((budget): ChangeResult => {
+    // Which files changed matters more than how, so names come before any lines.
+    const named = budget.take(laterNames, (name) => Buffer.byteLength(name));
+    const forLines = named.complete ? budget : new Budget(0);
+    let hintsLeftOut = false;
+    const files = parts.map(({ from, file, changed }): ChangedFile => {
+      if (!changed) return file;
+      const { regions, leftOut } = changed.within(forLines);
+      if (regions.some(({ shift }) => shift) && isText(from) && session.ledgerOf(from).current.drifted) {
+        for (const region of regions) region.shift = null;
+        hintsLeftOut = true;
+      }
+      return { ...file, regions, regionsLeftOut: leftOut };
+    });
+    return {
+      files,
+      filesLeftOut: laterNames.length - named.taken.length,
+      diff: null,
+      notes: hintsLeftOut ? [DRIFT_NOTE, ...notes] : notes,
+      ...(undone && { undone }),
+    };
+  });
+  const shown = new Map<Outcome, LineSpan[]>();
+  for (const [index, { regions }] of result.files.entries()) {
+    if (parts[index]?.changed) shown.set(outcomes[index] as Outcome, spansOf(regions.flatMap(({ lines }) => lines)));
+  }
+  return { result, shown };
+}
+
+export async function dryRunAnswerOf(
+  session: Session,
+  draft: Draft,
+  outcomes: readonly Outcome[],
+): Promise<ChangeResult> {
+  const { diffOf } = await import("./diff.ts");
+  const notes = session.spell(notesOn(changing(outcomes), draft));
+  const files = outcomes.map(changedFile);
+  // Comparing is slow, so it is done once, and the rounds of fitting only drop lines.
+  const gathered = diffOf(session.project, changing(outcomes), Budget.of(session.maxBytes));
+  const lines = gathered?.text.match(/[^\n]*\n/g) ?? [];
+  return session.fit((budget): ChangeResult => {
+    const { taken, complete } = budget.take(lines, (line) => Buffer.byteLength(line));
+    const diff = gathered && { text: taken.join(""), complete: complete && gathered.complete };
+    return { files, filesLeftOut: 0, diff, notes };
+  });
+}
+
+function changedFile({ path, action, from, edits, after, lineCount, content }: Outcome): ChangedFile {
+  return {
+    path: path.name,
+    action,
+    movedFrom: action === "moved" ? (from?.path.name ?? null) : null,
+    edits,
+    lines: after ? lineCount : null,
+    previousLines: from?.text?.lineCount() ?? null,
+    bytes: content.size,
+    regions: [],
+    regionsLeftOut: 0,
+  };
+}
+
+function notesOn(outcomes: readonly Outcome[], draft: Draft): Words[] {
+  const namesOf = (test: (outcome: Outcome) => boolean): string =>
+    listed(outcomes.filter(test).map(({ path }) => `'${path.name}'`));
+  const linked = namesOf(({ from, to }) => to !== undefined && Number(from?.source.stats.nlink) > 1);
+  const binary = namesOf(({ from, to, after }) => to !== undefined && !after && from?.text !== undefined);
+  const tooLarge = draft.undoes === undefined && !canBeUndone(outcomes);
+  return [
+    linked && `${linked} had a hard link. Only this name has changed; the others keep the old content.`,
+    binary && `${binary} no longer reads as text. Use undo if that was not meant.`,
+    tooLarge && `this change is too large to keep for undo (over ${MAX_UNDO_BYTES / MB} MB), so undo stops here.`,
+    ...draft.notes,
+  ].filter((note): note is Words => note !== false && note !== "");
+}

@@ -1,0 +1,86 @@
+import { windowsNameNote } from "../fs/paths.ts";
+import { isText, type OpenText, type Session } from "../session/session.ts";
+import { escapedLine, foreignIndent } from "../slips/likely-slips.ts";
+import { refusePastedOutput } from "../slips/pasted-output.ts";
+import { linesIn, refuseStandIns } from "../slips/stand-ins.ts";
+import { type Passage, passagesOf } from "../text/passages.ts";
+import { counted, listed, quoted } from "../wording.ts";
+import { ownAnchorsOf } from "./pasted.ts";
+import { changing, type Outcome } from "./plan.ts";
+import { canBeUndone } from "./record.ts";
+import { refuseStale } from "./stale-file.ts";
+import { hasUnseenLines } from "./unseen-lines.ts";
+
+/** The kinds of change that take a whole file, and what each would do to someone else's work in it. */
+const IF_STALE: Partial<Record<Outcome["kind"], string>> = {
+  Write: "replacing it would discard that change",
+  Delete: "deleting it would discard that change",
+  Move: "moving it would take it from whoever changed it",
+};
+const EXAMINED_SPLICES = 1000;
+const ANCHOR_BYTES = 48;
+
+/** Judges what a change would do, whichever operation planned it. Throws its refusals, and gives its notes. */
+export function guard(session: Session, outcomes: readonly Outcome[], force: boolean): string[] {
+  for (const { from, kind } of force ? [] : outcomes) {
+    if (from && IF_STALE[kind]) refuseStale(session, from, IF_STALE[kind]);
+  }
+  const unseen: string[] = [];
+  const indents: string[] = [];
+  const escapes: string[] = [];
+  for (const outcome of changing(outcomes).filter(({ kind }) => kind !== "Undo")) {
+    const { from, after, hunks, path, lineCount } = outcome;
+    const replaced = unseenContent(session, outcome);
+    if (replaced) unseen.push(replaced);
+    if (!after) continue;
+    const passages = passagesOf(from?.text, after, hunks);
+    if (!force) refuseContent(session, outcome, passages);
+    const indent = from?.text && foreignIndent(from.text, passages);
+    if (indent) indents.push(`line ${indent.line} of ${quoted(path.name)} has ${indent.has} among ${indent.around}`);
+    const escaped = escapedLine(passages, lineCount);
+    if (escaped) escapes.push(`line ${escaped} of ${quoted(path.name)}`);
+  }
+
+  const created = outcomes.filter(({ action }) => action === "created" || action === "moved");
+  const notes = created.flatMap(({ path }) => windowsNameNote(path.name) ?? []).slice(0, 1);
+  if (unseen.length > 0) {
+    const remedy = canBeUndone(outcomes) ? "If that was not meant, use undo." : "That is too much for undo.";
+    notes.push(`this replaced ${listed(unseen)}. ${remedy}`);
+  }
+  if (indents.length > 0) notes.push(`${listed(indents)}. If that was not meant, indent it like the lines around it.`);
+  if (escapes.length > 0) {
+    notes.push(`${listed(escapes)} has a literal \\n several times. If you meant line breaks, send real ones.`);
+  }
+  return notes;
+}
+
+function refuseContent(session: Session, outcome: Outcome, passages: readonly Passage[]): void {
+  const { from, path, lineCount } = outcome;
+  const wasThere = linesIn(from?.text);
+  if (isText(from)) {
+    const lines = [...passages.flatMap(({ newLines }) => newLines), ...startsOfInserts(from, outcome)];
+    refusePastedOutput(from.text, lines, ownAnchorsOf(session, from), wasThere);
+  }
+  refuseStandIns(path.name, passages, (from?.text?.lineCount() ?? 0) - lineCount, wasThere);
+}
+
+/** A replacement of found text may start in the middle of a line. */
+function startsOfInserts({ text }: OpenText, { splices }: Outcome): string[] {
+  return splices
+    .slice(0, EXAMINED_SPLICES)
+    .flatMap(({ offset, insert }) =>
+      insert instanceof Uint8Array && !text.isLineStart(offset)
+        ? [text.format.encoding.decode(Buffer.from(insert.subarray(0, ANCHOR_BYTES)))]
+        : [],
+    );
+}
+
+/** What a write replaces, in words, if the agent cannot know all of it. */
+function unseenContent(session: Session, { kind, from }: Outcome): string | undefined {
+  if (kind !== "Write" || !from || from.source.size === 0) return undefined;
+  const name = quoted(from.path.name);
+  if (!isText(from)) return `the binary file ${name} (${counted(from.source.size, "byte")})`;
+  // Without the state there is no telling what was shown.
+  if (!hasUnseenLines(session, from) || session.store.trouble) return undefined;
+  return `${name} (${counted(from.text.lineCount(), "line")}), which you had not read in full`;
+}

@@ -1,0 +1,75 @@
+import type { Database } from "bun:sqlite";
+import type { Staged } from "../fs/commit.ts";
+import type { ProjectPath } from "../fs/project.ts";
+import { attempt, removeFile, stampOf } from "../fs/system.ts";
+import type { Session } from "../session/session.ts";
+import { markMissedChange } from "../state/gaps.ts";
+import { addBatch, type NewJournalRow } from "../state/journal.ts";
+import {
+  addUnconfirmed,
+  hasHappened,
+  settle,
+  type Transition,
+  type Unconfirmed,
+  unconfirmedChanges,
+} from "../state/unconfirmed.ts";
+import type { Outcome } from "./plan.ts";
+
+/** Settles what killed calls left unconfirmed on these paths, while their files still tell. The caller holds the turn. */
+export function settleKilledChanges({ store }: Session, paths: readonly ProjectPath[]): void {
+  const reals = new Set(paths.map(({ real }) => real));
+  const onPaths = (database: Database): Unconfirmed[] =>
+    unconfirmedChanges(database).filter(({ transitions }) => transitions.some(([path]) => reals.has(path)));
+  if (!store.read(onPaths)?.length) return;
+  store.write((database) => {
+    for (const change of onPaths(database)) settle(database, change, hasHappened(change));
+  });
+}
+
+/** One change's place in the journal, from just before its first rename. */
+export class JournalEntry {
+  #unconfirmed: Unconfirmed | undefined;
+  /** The mark that stands in for an entry that could not be written. */
+  #gap: string | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly outcomes: readonly Outcome[],
+    private readonly undoes: number | undefined,
+  ) {}
+
+  begin(rows: readonly NewJournalRow[], staged: Staged): void {
+    const { store, agent, project } = this.session;
+    const transitions = transitionsOf(this.outcomes, staged);
+    this.#unconfirmed = store.write((database) => {
+      const change = { batch: addBatch(database, agent, rows), transitions, undoes: this.undoes ?? null };
+      addUnconfirmed(database, change);
+      return change;
+    });
+    if (!this.#unconfirmed && store.folder) this.#gap = markMissedChange(store.folder, agent, project.root);
+  }
+
+  confirm(database: Database): void {
+    if (this.#unconfirmed) settle(database, this.#unconfirmed, true);
+  }
+
+  abandon(): void {
+    const [unconfirmed, gap] = [this.#unconfirmed, this.#gap];
+    if (unconfirmed) this.session.store.write((database) => settle(database, unconfirmed, false));
+    if (gap) attempt(() => removeFile(gap));
+  }
+
+  notes(): string[] {
+    if (this.#unconfirmed) return [];
+    return [`this change is not in the log, and undo will ${this.#gap ? "stop at" : "not know of"} it.`];
+  }
+}
+
+function transitionsOf(outcomes: readonly Outcome[], staged: Staged): Transition[] {
+  const before = new Map(outcomes.flatMap(({ from }) => (from ? [[from.path.real, stampOf(from.source.stats)]] : [])));
+  return [...new Set([...before.keys(), ...staged.keys()])].map((path) => [
+    path,
+    before.get(path) ?? null,
+    staged.get(path)?.stamp ?? null,
+  ]);
+}

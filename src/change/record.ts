@@ -1,0 +1,118 @@
+import type { Database } from "bun:sqlite";
+import { afterShowing, ownVersion, type Version } from "../anchors/version.ts";
+import { ownerOf } from "../fs/attributes.ts";
+import { missingFolders, type Staged } from "../fs/commit.ts";
+import { identityOf } from "../fs/file-source.ts";
+import { statsOf } from "../fs/system.ts";
+import { MAX_UNDO_BYTES } from "../limits.ts";
+import { isText, type Session } from "../session/session.ts";
+import type { LogFacts, NewJournalRow } from "../state/journal.ts";
+import { type FileLedger, VersionChain } from "../state/ledger.ts";
+import { checksumOf, encodeRecord, recordSize } from "../state/undo-record.ts";
+import { firstChars } from "../text/anchor.ts";
+import type { LineSpan } from "../text/sorted.ts";
+import type { Outcome } from "./plan.ts";
+
+const PREVIEW_CHARS = 20;
+/** Stands for the identity that a version has only once it is on the disk. */
+const UNWRITTEN = "";
+
+export function canBeUndone(outcomes: readonly Outcome[]): boolean {
+  return outcomes.reduce((sum, { content }) => sum + recordSize(content), 0) <= MAX_UNDO_BYTES;
+}
+
+/** All that the state keeps of a change, worked out while the old files can still be read. */
+export interface ChangeRecord {
+  rows(staged: Staged): NewJournalRow[];
+  saveVersions(database: Database, staged: Staged): void;
+}
+
+export function prepareRecord(
+  session: Session,
+  outcomes: readonly Outcome[],
+  shown: ReadonlyMap<Outcome, LineSpan[]>,
+  undoes: number | undefined,
+): ChangeRecord {
+  const keepsUndo = undoes === undefined && canBeUndone(outcomes);
+  const prepared = outcomes.map((outcome) => ({
+    digestIn: (staged: Staged): string | null => (outcome.to && staged.get(outcome.to.real)?.digest) ?? null,
+    row: journalRow(outcome, keepsUndo),
+    saveVersion: outcome.to && prepareVersion(session, outcome, shown.get(outcome) ?? []),
+  }));
+  return {
+    rows: (staged) =>
+      prepared.map(({ digestIn, row }) => ({ ...row, undo: row.undo && { ...row.undo, digest: digestIn(staged) } })),
+    saveVersions(database, staged) {
+      for (const { digestIn, saveVersion } of prepared) saveVersion?.(database, digestIn(staged) as string);
+    },
+  };
+}
+
+/** A `write` of what is there already shows that the agent knows the file as well as if it had written it. */
+export function recordRewrite(session: Session, { from }: Outcome): void {
+  if (isText(from)) {
+    session.ledgerOf(from).show({ soft: [{ from: 1, to: from.text.lineCount() }], isRead: true });
+    session.saveShown();
+  } else if (from) {
+    const version = ownVersion(undefined, from.source.identity(), undefined, [], true);
+    session.store.write((database) => new VersionChain(session.agent, from.path.real).append(database, version));
+  }
+}
+
+function prepareVersion(
+  session: Session,
+  outcome: Outcome,
+  soft: LineSpan[],
+): (database: Database, digest: string) => void {
+  const { from, path, action, after, hunks, kind } = outcome;
+  const ledger: FileLedger | undefined = isText(from) ? session.ledgerOf(from) : undefined;
+  const unshown = ownVersion(ledger?.current, UNWRITTEN, after, hunks, kind === "Write");
+  const version = after ? afterShowing(unshown, after, { soft }) : unshown;
+  return (database, digest) => {
+    const identity = identityOf(statsOf(path.real), () => digest);
+    const next: Version = {
+      ...version,
+      identity,
+      baseline: version.baseline === UNWRITTEN ? identity : version.baseline,
+    };
+    if (ledger && action === "updated") return ledger.save(database, next);
+    const chain = new VersionChain(session.agent, path.real);
+    // A moved file takes its last version along, so that its anchors and anyone's unseen change stay known.
+    if (ledger) chain.append(database, { ...ledger.current, hunks: undefined });
+    chain.append(database, next);
+  };
+}
+
+function logFacts({ kind, hunks, preview, edits }: Outcome): LogFacts {
+  const start = preview.slice(0, 4 * PREVIEW_CHARS).replaceAll("\r\n", "\n");
+  const shown = firstChars(start, PREVIEW_CHARS);
+  return {
+    kind,
+    line: kind === "Write" || kind === "Delete" ? null : (hunks[0]?.newLine ?? null),
+    preview: shown,
+    more: shown.length < start.length,
+    removed: hunks.reduce((sum, { removed }) => sum + removed, 0),
+    added: hunks.reduce((sum, { added }) => sum + added, 0),
+    edits,
+  };
+}
+
+function journalRow(outcome: Outcome, keepsUndo: boolean): NewJournalRow {
+  const { from, to, path, action, content, changesMode } = outcome;
+  const removed = keepsUndo ? encodeRecord(content) : null;
+  return {
+    path: path.real,
+    movedFrom: action === "moved" ? (from?.path.real ?? null) : null,
+    entry: logFacts(outcome),
+    removed,
+    undo: removed && {
+      digest: null,
+      existedBefore: from !== undefined,
+      mode: from && (changesMode || !to) ? from.source.mode : null,
+      owner: from && !to ? ownerOf(from.source) : undefined,
+      newFolders: to ? missingFolders(to) : [],
+      splices: content.splices.length,
+      checksum: checksumOf(removed),
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { activity } from "../activity.ts";
+import type { ChangeInput, ChangeResult } from "../commands/results.ts";
+import { IoError } from "../errors.ts";
+import { commit } from "../fs/commit.ts";
+import type { ProjectPath } from "../fs/project.ts";
+import { withTurn } from "../fs/turn.ts";
+import type { Session } from "../session/session.ts";
+import type { LineSpan } from "../text/sorted.ts";
+import { listed } from "../wording.ts";
+import { answerOf, dryRunAnswerOf } from "./answer.ts";
+import { Draft } from "./draft.ts";
+import { guard } from "./guards.ts";
+import { JournalEntry, settleKilledChanges } from "./journal-entry.ts";
+import { changing, type Outcome, outcomeOf, vacatingFirst } from "./plan.ts";
+import { prepareRecord, recordRewrite } from "./record.ts";
+
+/** Changes the draft. It may read other files, but changes only those that were named. */
+export type Planner = (draft: Draft) => void | Promise<void>;
+
+/** The one way from a plan to the disk, the answer, the ledger, the log and the undo history. */
+export function transact(
+  session: Session,
+  names: readonly string[],
+  { dryRun, force = false }: ChangeInput,
+  planner: Planner,
+): Promise<ChangeResult> {
+  const { project } = session;
+  const unique = [...new Set(names)];
+  const run = async (paths: ProjectPath[], takenBack: readonly string[]): Promise<ChangeResult> => {
+    if (session.signal?.aborted) throw new IoError("The call was cancelled. Nothing was changed.");
+    if (!dryRun) settleKilledChanges(session, paths);
+    const byName = new Map(unique.map((name, index) => [name, paths[index] as ProjectPath]));
+    const draft = new Draft(session, byName);
+    await planner(draft);
+    const restored = takenBack.flatMap((real) => project.visibleName(real) ?? []).map((name) => `'${name}'`);
+    if (restored.length > 0) {
+      draft.notes.push(`an earlier change was killed half-way, and has been taken back in ${listed(restored)}.`);
+    }
+    const outcomes = vacatingFirst(draft.changes()).map((change) => outcomeOf(session, change));
+    draft.notes.push(...guard(session, outcomes, force));
+    const isSeveral = changing(outcomes).length > 1 || outcomes.some(({ action }) => action === "moved");
+    if (isSeveral) project.requireWritableFolder(project.root);
+    return dryRun ? dryRunAnswerOf(session, draft, outcomes) : carryOut(session, draft, outcomes);
+  };
+  if (!dryRun) return withTurn(project, unique, run);
+  return run(
+    unique.map((name) => project.resolveForChange(name)),
+    [],
+  );
+}
+
+async function carryOut(session: Session, draft: Draft, outcomes: readonly Outcome[]): Promise<ChangeResult> {
+  const { result, shown } = answerOf(session, draft, outcomes);
+  const changes = changing(outcomes);
+  const journalNotes = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.undoes) : [];
+  for (const outcome of outcomes) {
+    if (outcome.action === "unchanged" && outcome.kind === "Write") recordRewrite(session, outcome);
+  }
+  return journalNotes.length === 0 ? result : { ...result, notes: [...journalNotes, ...result.notes] };
+}
+
+async function commitAndRecord(
+  session: Session,
+  changes: readonly Outcome[],
+  shown: ReadonlyMap<Outcome, LineSpan[]>,
+  undoes: number | undefined,
+): Promise<string[]> {
+  const record = prepareRecord(session, changes, shown, undoes);
+  const entry = new JournalEntry(session, changes, undoes);
+  const staged = await commit(
+    session.project.root,
+    changes.map((change) => ({
+      from: change.from?.source,
+      to: change.to,
+      content: change.content,
+      attributes: change,
+    })),
+    (files) => entry.begin(record.rows(files), files),
+  ).catch((error: unknown) => {
+    entry.abandon();
+    throw error;
+  });
+  session.store.keepShown(session.agent, [...staged.keys()], (database) => {
+    activity.observer?.step("confirming the change");
+    record.saveVersions(database, staged);
+    entry.confirm(database);
+  });
+  return entry.notes();
+}

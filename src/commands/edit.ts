@@ -1,0 +1,126 @@
+import { UsageError } from "../errors.ts";
+import { argument, flag, say } from "../phrase.ts";
+import type { Command, FieldsOf, Habits, OneOrMore } from "./command.ts";
+import { DRY_RUN, ENCODING, force, PATH, PATHS, WORD } from "./fields.ts";
+import type { ChangeInput } from "./results.ts";
+
+export interface LineEditEntry {
+  path?: string;
+  action: "replace" | "replace_range" | "insert" | "insert_after" | "insert-after" | "delete";
+  /** An anchor, a range `A,B` of two, or bare line numbers. */
+  line: string | number;
+  content?: OneOrMore;
+}
+
+export interface TextEditEntry {
+  path?: string;
+  find: string;
+  replace?: string;
+  all?: boolean;
+  word?: boolean;
+}
+
+/** One of three forms: `action` and `line`, `find` and `replace`, or `edits`. */
+export interface EditInput extends ChangeInput {
+  /** Several only with `find`. */
+  path?: OneOrMore;
+  action?: LineEditEntry["action"];
+  line?: string | number;
+  content?: OneOrMore;
+  /** Do not give the first line the indentation of its place. */
+  raw?: boolean;
+  find?: string;
+  replace?: string;
+  all?: boolean;
+  word?: boolean;
+  /** A batch, or its JSON. */
+  edits?: readonly (LineEditEntry | TextEditEntry)[] | string;
+}
+
+/** What a batch's entry and a call of one edit both have. */
+const ONE_EDIT: FieldsOf<Omit<LineEditEntry & TextEditEntry, "path">> = {
+  action: { type: "text", isOperand: true, choices: ["replace", "insert", "insert_after", "delete"] },
+  line: {
+    type: "text",
+    isOperand: true,
+    hint: "TARGET",
+    description:
+      "An anchor (12:a3f) or inclusive range (12:a3f,15:6e4). insert goes before it; insert_after 0:000 is the top",
+    aliases: ["target", "anchor"],
+  },
+  content: {
+    type: "lines",
+    isOperand: true,
+    description: "An unindented first line is indented like its place, unless raw",
+  },
+  find: {
+    type: "content",
+    hint: "TEXT",
+    description: "Literal text that occurs once, unless all",
+    aliases: ["old_string", "old_str", "old_text"],
+  },
+  replace: {
+    type: "content",
+    hint: "TEXT",
+    description: "What takes its place",
+    isEvident: true,
+    aliases: ["new_string", "new_str", "new_text", "replacement"],
+  },
+  all: {
+    type: "flag",
+    description: "Replace every occurrence",
+    isEvident: true,
+    aliases: ["replace_all", "allow_multiple"],
+  },
+  word: WORD,
+};
+
+const HABITS: Habits<EditInput, { instruction?: string; expectedReplacements?: number }> = {
+  // An instruction only says why.
+  fields: { instruction: { type: "text" }, expectedReplacements: { type: "count" } },
+  translate({ expectedReplacements = 1 }) {
+    if (expectedReplacements === 1) return {};
+    throw new UsageError(say`edit takes no count of replacements. To replace every occurrence, use ${flag("all")}.`);
+  },
+};
+
+const BY_TARGET = "Name the lines as the target: 12:a3f, or 12:a3f,15:6e4.";
+const BY_FIND = say`Use ${argument("find")} and ${argument("replace")}.`;
+const INSTEAD = { lines: BY_TARGET, start_line: BY_TARGET, end_line: BY_TARGET, insert_line: BY_TARGET };
+
+export const EDIT: Command<EditInput> = {
+  description: "Change files: all of a call, or nothing",
+  advice:
+    "Give action, line and content; or find and replace; or edits, a batch of either. Leave anchors out of content. " +
+    "Earlier anchors keep working, so do not read again.",
+  changesFiles: true,
+  forms: [
+    "PATH replace|insert|insert-after|delete TARGET [CONTENT... | -] [--raw]",
+    "PATH... --find TEXT --replace TEXT [--all] [--word]",
+    "[PATH] --edits JSON|-",
+  ],
+  operands: ["path"],
+  fields: {
+    path: PATHS,
+    ...ONE_EDIT,
+    raw: { type: "flag", description: "Do not indent the first line", isEvident: true },
+    edits: {
+      type: "entries",
+      hint: "JSON|-",
+      description: "A batch. Anchors refer to the files before it, and content is taken exactly",
+      entry: { fields: { path: PATH, ...ONE_EDIT }, instead: INSTEAD },
+    },
+    force: force("Allow content that looks like pasted output"),
+    dryRun: DRY_RUN,
+    encoding: ENCODING,
+  },
+  habits: HABITS,
+  instead: { ...INSTEAD, search: BY_FIND, old: BY_FIND, new: BY_FIND },
+  examples: [
+    "edit app.py replace 12:a3f 'total = 0'",
+    "edit app.py delete 12:a3f,15:6e4",
+    "edit app.py insert-after 0:000 - < header.txt",
+    "edit a.ts b.ts --find getUser --replace loadUser --all --word",
+    `edit app.py --edits '[{"action":"replace","line":"2:082","content":["x = 2"]},{"find":"old","replace":"new"}]'`,
+  ],
+};

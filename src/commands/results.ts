@@ -1,0 +1,47 @@
+// What several commands take and give. A result is also the `data` of a JSON answer, so its fields are stable.
+
+/** A line as an answer shows it. Its anchor is `${line}:${hash}`. */
+export interface AnchoredLine {
+  line: number;
+  hash: string;
+  text: string;
+}
+
+export interface ChangeInput {
+  /** Run every check and give a diff, but change nothing. */
+  dryRun?: boolean;
+  force?: boolean;
+  encoding?: string;
+}
+
+/** Changed lines with one line of context. A long region has its two ends only. */
+export interface Region {
+  lines: AnchoredLine[];
+  /** How the lines below it moved, by the example of the first of them. */
+  shift: { by: number; oldLine: number; newLine: number } | null;
+  /** With `showRemoved`: at `line`, `added` lines took the place of these. Many are given by the first few. */
+  changes?: { line: number; added: number; removed: string[]; moreRemoved: number }[];
+}
+
+export interface ChangedFile {
+  path: string;
+  action: "created" | "updated" | "moved" | "deleted" | "unchanged";
+  movedFrom: string | null;
+  edits: number;
+  /** Line counts are null where there is no file, or no text. */
+  lines: number | null;
+  previousLines: number | null;
+  bytes: number;
+  regions: Region[];
+  /** How many more regions the budget left out. */
+  regionsLeftOut: number;
+}
+
+export interface ChangeResult {
+  files: ChangedFile[];
+  /** How many of the changed files, counted from the last, the text has no room to name. `files` has them all. */
+  filesLeftOut: number;
+  /** Set by a dry run. */
+  diff: { text: string; complete: boolean } | null;
+  notes: string[];
+}

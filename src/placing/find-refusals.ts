@@ -1,0 +1,65 @@
+import { MultipleMatchesFoundError, SearchTextNotFoundError } from "../errors.ts";
+import { flag, say } from "../phrase.ts";
+import type { OpenText, Session } from "../session/session.ts";
+import { Excerpts } from "../showing/excerpts.ts";
+import type { Match } from "../splicing/find.ts";
+import { findNearMiss } from "../splicing/near-miss.ts";
+import { formatLines, type ShownLine } from "../text/anchor.ts";
+import { listed, quoted } from "../wording.ts";
+
+/** The file's whole text where the budget has room for it, else the lines that the message shows. */
+function contentOf({ maxBytes }: Session, { text }: OpenText, shown: readonly ShownLine[]): string {
+  const { encoding, markLength } = text.format;
+  if (maxBytes > 0 && text.size > (maxBytes + 1) * encoding.unit) return formatLines(shown);
+  const content = encoding.decode(text.bytes(markLength, text.size));
+  return maxBytes === 0 || Buffer.byteLength(content) <= maxBytes ? content : formatLines(shown);
+}
+
+/** `subject` is "The text", or names the edit of a batch. `first` has the first few of `count` matches. */
+export function severalMatches(
+  session: Session,
+  file: OpenText,
+  subject: string,
+  first: readonly Match[],
+  count: number,
+): MultipleMatchesFoundError {
+  const { text } = file;
+  const excerpts = new Excerpts(session);
+  const which = count > first.length ? `; the first ${first.length}` : "";
+  excerpts.say(`${subject} has multiple occurrences in ${quoted(text.name)} (${count}${which}):`);
+  const starts = first.map(({ offset }) => text.lineAt(offset));
+  const lines = excerpts.show(
+    file,
+    starts.map((line) => ({ from: line, to: line })),
+  );
+  const message = excerpts.finish(
+    say`Nothing was changed. Edit one by its anchor, add the text around it, or replace every one with ${flag("all")}.`,
+  );
+  return new MultipleMatchesFoundError(message, contentOf(session, file, lines), { path: text.name, count, lines });
+}
+
+export function noMatch(
+  session: Session,
+  files: readonly OpenText[],
+  subject: string,
+  { find, word }: { find: string; word: boolean },
+): SearchTextNotFoundError {
+  const excerpts = new Excerpts(session);
+  const where = `${subject} was not found${word ? " as a whole word" : ""} in ${listed(files.map(({ text }) => quoted(text.name)))}.`;
+  for (const file of files) {
+    const near = findNearMiss(file.text, find);
+    if (!near) continue;
+    const place = files.length > 1 ? `in ${quoted(file.path.name)}` : "there";
+    excerpts.say(`${where} It is ${place} but for ${near.differences.join(" and ")}:`);
+    const lines = excerpts.show(file, near.places);
+    const message = excerpts.finish("Nothing was changed. Edit by these anchors, or copy the text exactly.");
+    const data = { path: file.path.name, differences: near.differences, lines };
+    return new SearchTextNotFoundError(message, contentOf(session, file, lines), data);
+  }
+  const file = files[0] as OpenText;
+  const remedy = /^\d+:[0-9a-f]{3}\|/m.test(find)
+    ? "Leave the anchors (N:hhh|) out of the text."
+    : "Use search or read to see the text as it is.";
+  const data = { path: file.path.name, differences: [], lines: [] };
+  return new SearchTextNotFoundError([`${where} Nothing was changed. ${remedy}`], contentOf(session, file, []), data);
+}

@@ -1,0 +1,69 @@
+import { PatchFailedError } from "../errors.ts";
+import { oldLinesOf, quoted } from "../patch/model.ts";
+import type { Misfit } from "../patch/place.ts";
+import type { OpenText, Session } from "../session/session.ts";
+import { Excerpts } from "../showing/excerpts.ts";
+import { type LineSpan, widen } from "../text/sorted.ts";
+import { listed } from "../wording.ts";
+
+const CONTEXT_LINES = 2;
+const MAX_SHOWN_LINES = 40;
+
+function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: string] {
+  const starts = spans.map(({ from }) => `${from}`);
+  const several = `fits several places (lines ${listed(starts, starts.length)})`;
+  switch (problem) {
+    case "ambiguous":
+      return [
+        several,
+        "Add context lines or an '@@' heading that single one out, or use edit with one of these anchors.",
+      ];
+    case "stale number":
+      return [
+        `${spans.length > 0 ? several : "has no context"}, and its line number proves nothing, since lines have changed after your read`,
+        "Add context lines, read the file again, or use edit with the anchors from your read.",
+      ];
+    case "wrong depth":
+      return [
+        "fits only with other indentation (in depth, or in tabs and spaces), and its '+' lines share that mistake",
+        "Indent all of the hunk as the file is.",
+      ];
+    case "out of order":
+      return ["fits only above the hunk before it", "Put the hunks in file order."];
+    case "no heading":
+      return [
+        `has a heading that is no line of the file (${listed(chunk.headings.map(quoted))})`,
+        "Copy a whole line after '@@'.",
+      ];
+    case "past the end":
+      return [`starts at line ${chunk.statedLine}, past the end`, "Give it a context line."];
+    case "missing": {
+      const where = chunk.atEnd ? " at the end of the file" : chunk.headings.length > 0 ? " under its heading" : "";
+      return [
+        `was not found${where} (it starts with ${quoted(oldLinesOf(chunk)[0]?.text)})`,
+        "Make its context and '-' lines match the file, or use edit with anchors.",
+      ];
+    }
+  }
+}
+
+/** `file` is missing where earlier parts of the patch have changed it, so that its anchors would mean nothing. */
+export function misfitError(
+  session: Session,
+  name: string,
+  file: OpenText | undefined,
+  misfit: Misfit,
+): PatchFailedError {
+  const { number, chunk, problem, spans } = misfit;
+  const [what, remedy] = describe(misfit);
+  const showsLines = file !== undefined && spans.length > 0;
+  const showsFits = problem === "ambiguous" || problem === "stale number" || problem === "wrong depth";
+  const ending = !showsLines ? "." : showsFits ? ":" : ". The closest lines:";
+  const excerpts = new Excerpts(session);
+  excerpts.say(`Hunk ${number} of '${name}' (line ${chunk.patchLine} of the patch) ${what}${ending}`);
+  const shortened = ({ from, to }: LineSpan): LineSpan =>
+    widen({ from, to: Math.min(to, from + MAX_SHOWN_LINES) }, CONTEXT_LINES);
+  const lines = showsLines ? excerpts.show(file, spans.map(shortened)) : [];
+  const message = excerpts.finish(`Nothing was changed. ${remedy}`);
+  return new PatchFailedError(message, { path: name, hunk: number, patchLine: chunk.patchLine, lines });
+}

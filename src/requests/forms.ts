@@ -1,0 +1,74 @@
+import { EDIT, type EditInput } from "../commands/edit.ts";
+import { UsageError } from "../errors.ts";
+import { inEntry } from "../input/check.ts";
+import type { Words } from "../phrase.ts";
+import { argument, say } from "../phrase.ts";
+import { type Edit, lineEdit, textEdit } from "./edits.ts";
+
+export type Form = "line" | "text" | "batch";
+
+export interface Request {
+  path: string;
+  edit: Edit;
+  /** Its place in the call, counted from 1. */
+  number: number;
+}
+
+const FIELDS: Record<Form, (keyof EditInput)[]> = {
+  line: ["action", "line", "content", "raw"],
+  text: ["find", "replace", "all", "word"],
+  batch: ["edits"],
+};
+const DESCRIPTIONS: Record<Form, Words> = { line: "an edit by line", text: argument("find"), batch: argument("edits") };
+
+/** A model that must fill every field sends something empty for those of the other forms. */
+function isUsed(value: unknown): boolean {
+  return value !== undefined && value !== false && value !== "" && !(Array.isArray(value) && value.length === 0);
+}
+
+function formOf(input: EditInput): Form {
+  const isText = isUsed(input.find) || (input.find !== undefined && input.action === undefined);
+  const form = isUsed(input.edits) ? "batch" : isText ? "text" : "line";
+  for (const [other, fields] of Object.entries(FIELDS) as [Form, (keyof EditInput)[]][]) {
+    const stray = other === form ? undefined : fields.find((field) => isUsed(input[field]));
+    if (!stray) continue;
+    const name = EDIT.fields[stray].isOperand ? `"${stray}"` : argument(stray);
+    const own = stray === "find" ? "a call of its own" : DESCRIPTIONS[other];
+    throw new UsageError(say`${name} belongs to ${own}, and cannot go with ${DESCRIPTIONS[form]}. Leave it out.`);
+  }
+  return form;
+}
+
+/** Brings the three forms of `edit` to one list. */
+export function requestsOf(input: EditInput): { form: Form; requests: Request[] } {
+  const form = formOf(input);
+  const paths = [input.path ?? []].flat();
+  if (form !== "text" && paths.length > 1) {
+    throw new UsageError(say`Only ${argument("find")} takes several paths. In a batch, give each edit its own "path".`);
+  }
+  if (form === "batch") {
+    const entries = input.edits as readonly (EditInput & { path?: string })[];
+    return {
+      form,
+      requests: entries.map((entry, index) => inEntry(index, () => entryRequest(entry, index, paths[0]))),
+    };
+  }
+  if (paths.length === 0) throw new UsageError("edit needs a path.");
+  const edit = oneEdit(input, form);
+  return { form, requests: paths.map((path) => ({ path, edit, number: 1 })) };
+}
+
+function entryRequest(entry: EditInput & { path?: string }, index: number, callsPath: string | undefined): Request {
+  const edit = oneEdit(entry, formOf(entry));
+  const path = entry.path ?? callsPath;
+  if (path === undefined) throw new UsageError('it has no "path", and the call names none.');
+  return { path, edit, number: index + 1 };
+}
+
+function oneEdit({ find = "", replace, all, word, action, line, content }: EditInput, form: Form): Edit {
+  if (form === "text") return textEdit(find, replace, all, word);
+  if (action !== undefined && line !== undefined) return lineEdit(action, line, content);
+  throw new UsageError(
+    say`An edit needs an action and a line (replace 12:a3f TEXT), or ${argument("find")} and ${argument("replace")}; or give ${argument("edits")}, an array of one edit or more.`,
+  );
+}

@@ -1,0 +1,19 @@
+import type { AnchoredLine } from "../commands/results.ts";
+import type { MessagePart } from "../errors.ts";
+import type { Spelling } from "../phrase.ts";
+import { AS_FLAGS } from "../phrase.ts";
+
+/** The bytes that things take in the caller's answer. It comes from the renderer, so no operation knows a format. */
+export interface Ruler {
+  /** All the text for a result of the operation that is running. */
+  result(result: object): number;
+  /** Parts of a refusal. */
+  parts(parts: readonly MessagePart[]): number;
+  /** The least that one shown line takes. */
+  line(line: AnchoredLine): number;
+  /** How its words name an argument. */
+  spelling: Spelling;
+}
+
+/** For a session whose results never become text. */
+export const NO_TEXT: Ruler = { result: () => 0, parts: () => 0, line: () => 0, spelling: AS_FLAGS };

@@ -1,0 +1,66 @@
+import { PastedOutputError } from "../errors.ts";
+import { flag, say } from "../phrase.ts";
+import type { Hunk } from "../text/hunks.ts";
+import { type Passage, textsOf } from "../text/passages.ts";
+import type { TextFile } from "../text/text-file.ts";
+import { counted, escapeName, quoted } from "../wording.ts";
+import { omissionIn } from "./placeholder.ts";
+
+/** Front ends reword the remedy in a footer, so only its start is fixed. */
+const FOOTERS = [
+  /^\[lines \d+-\d+(?: of \d+)?(?:; continue with .*| not shown)\]$/,
+  /^\[(?:no line fits the budget|earlier changes are cut|\d+ (?:\w+ )?shown, and there are more);.*\]$/,
+  /^\[.*\bcut at the budget\b.*\]$/,
+  /^\[(?:empty file|not read: [a-z_]+)\]$/,
+  /^Content (?:below line \d+|between here and the next edit region) was not modified\.$/,
+  /^Cached hashes are still valid — update line numbers by [+-]\d+ /,
+];
+/** Examples are full of `// ...`, so it counts only in place of many lines. */
+const LINES_BEHIND_DOTS = 10;
+
+function isOwnWording(line: string, name: string): boolean {
+  if (line.startsWith("==> ")) return line.trimEnd() === `==> ${escapeName(name)} <==`;
+  return /^[[C]/.test(line) && FOOTERS.some((footer) => footer.test(line.trimEnd()));
+}
+
+function isPlaceholder(line: string, { removed, added }: Hunk): boolean {
+  const omission = omissionIn(line);
+  return omission === "words" || (omission === "dots" && removed >= 2 * added + LINES_BEHIND_DOTS);
+}
+
+/** Tells the lines that a file has, whatever their indentation. It reads the file when first asked. */
+export function linesIn(file: TextFile | undefined): (line: string) => boolean {
+  let known: Set<string> | undefined;
+  return (line) => {
+    known ??= new Set(textsOf(file, 1, file?.lineCount() ?? 0).map((text) => text.trim()));
+    return known.has(line.trim());
+  };
+}
+
+/**
+ * `lostLines` is how much shorter the change makes the file.
+ * @throws PastedOutputError for a new line that is linepin's footer or header, or stands for code that was left out.
+ */
+export function refuseStandIns(
+  name: string,
+  passages: readonly Passage[],
+  lostLines: number,
+  wasThere: (line: string) => boolean,
+): void {
+  for (const { hunk, oldLines, newLines } of passages) {
+    const lost = Math.max(lostLines, hunk.removed - hunk.added);
+    const isNew = (line: string): boolean => !wasThere(line) && !oldLines.includes(line);
+    for (const line of newLines) {
+      if (isOwnWording(line, name) && isNew(line)) {
+        throw new PastedOutputError(
+          say`The content for ${quoted(name)} has the line ${quoted(line)}, which is part of linepin's answer and not of the file. Leave it out, and read any lines that the answer left out, or add ${flag("force")} to write it as it is.`,
+        );
+      }
+      if (lost > 0 && isPlaceholder(line, hunk) && isNew(line)) {
+        throw new PastedOutputError(
+          say`The content for ${quoted(name)} has ${quoted(line.trim())}, which stands for code that was left out: ${counted(lost, "line")} would be lost. Send that code too, edit only the lines that change, or add ${flag("force")} to write it as it is.`,
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { KB, MB } from "../limits.ts";
+import type { Hunk } from "./hunks.ts";
+import type { TextFile } from "./text-file.ts";
+
+/** What a model typed is never longer than this. */
+const EXAMINED_BYTES = 2 * MB;
+const NEARBY_LINES = 12;
+const NEARBY_BYTES = 4 * KB;
+
+/** A hunk that adds lines, with the text of both sides, or its start. */
+export interface Passage {
+  hunk: Hunk;
+  oldLines: string[];
+  newLines: string[];
+}
+
+/** The text of `count` lines, as far as `maxBytes` go. */
+export function textsOf(file: TextFile | undefined, from: number, count: number, maxBytes = EXAMINED_BYTES): string[] {
+  if (!file || count <= 0) return [];
+  const start = file.startOf(from);
+  const text = file.format.encoding.decode(file.bytes(start, Math.min(file.startOf(from + count), start + maxBytes)));
+  const lines = text.split(file.format.loneCrEndsLine ? /\r\n|\r|\n/ : /\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** The passages of a change, or the first of a huge one. */
+export function passagesOf(before: TextFile | undefined, after: TextFile, hunks: readonly Hunk[]): Passage[] {
+  const passages: Passage[] = [];
+  let room = EXAMINED_BYTES;
+  for (const hunk of hunks) {
+    if (room <= 0) break;
+    if (hunk.added === 0) continue;
+    const oldLines = textsOf(before, hunk.oldLine, hunk.removed);
+    const newLines = textsOf(after, hunk.newLine, hunk.added);
+    passages.push({ hunk, oldLines, newLines });
+    for (const lines of [oldLines, newLines]) for (const { length } of lines) room -= length + 1;
+  }
+  return passages;
+}
+
+/** The old lines just above and below a hunk. */
+export function linesAround(before: TextFile, { oldLine, removed }: Hunk): string[] {
+  const top = Math.max(1, oldLine - NEARBY_LINES);
+  return [
+    ...textsOf(before, top, oldLine - top, NEARBY_BYTES),
+    ...textsOf(before, oldLine + removed, NEARBY_LINES, NEARBY_BYTES),
+  ];
+}
