@@ -1,23 +1,40 @@
+import { activity } from "../activity.ts";
+import { MB } from "../limits.ts";
 import type { Hunk } from "../text/hunks.ts";
 import type { Code, Declaration, Extent, SyntaxFault } from "./types.ts";
 
-// All that the rest of linepin asks of a parser. Each answer is undefined where the text could not be parsed in time.
+// All that the rest of linepin asks of a parser. None of it throws: each answer is undefined where the text is too
+// large or could not be parsed in time.
+
+/** A larger file is not parsed. */
+export const MAX_CODE_BYTES: number = 2 * MB;
+
+async function attempt<T>(code: Code, answer: () => Promise<T>): Promise<T | undefined> {
+  // The last line break may be linepin's own.
+  if (code.text.length > MAX_CODE_BYTES + 1) return undefined;
+  try {
+    return await answer();
+  } catch (error) {
+    activity.observer?.step(`gave up parsing ${code.path}: ${error}`);
+    return undefined;
+  }
+}
 
 /** A text's declarations, in order. */
-export async function declarationsIn(code: Code): Promise<Declaration[] | undefined> {
-  return (await import("./outline/declarations.ts")).declarationsIn(code);
+export function declarationsIn(code: Code): Promise<Declaration[] | undefined> {
+  return attempt(code, async () => (await import("./outline/declarations.ts")).declarationsIn(code));
 }
 
 /** The largest statement or declaration that starts on a line, or null if none does. `from` takes in only its decorators. */
-export async function blockAt(code: Code, line: number): Promise<Extent | null | undefined> {
-  return (await import("./outline/block.ts")).blockAt(code, line);
+export function blockAt(code: Code, line: number): Promise<Extent | null | undefined> {
+  return attempt(code, async () => (await import("./outline/block.ts")).blockAt(code, line));
 }
 
 /** The errors that a change brought into a text. `before` is missing for a new file. Also undefined for HTML and Markdown. */
-export async function newFaults(
+export function newFaults(
   after: Code,
   before: string | undefined,
   hunks: readonly Hunk[],
 ): Promise<SyntaxFault[] | undefined> {
-  return (await import("./check/faults.ts")).newFaults(after, before, hunks);
+  return attempt(after, async () => (await import("./check/faults.ts")).newFaults(after, before, hunks));
 }

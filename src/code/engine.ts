@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { Language, Parser } from "web-tree-sitter";
+import core from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" };
+import { KB, MB } from "../limits.ts";
+import { GRAMMARS, type GrammarName } from "./grammars.ts";
+import { type Binding, watchLexer, watchNodes } from "./watchdog.ts";
+
+const PAGE_BYTES = 64 * KB;
+/** The least that tree-sitter's module accepts. Pages cost nothing until they are used. */
+const FIRST_BYTES = 32 * MB;
+/** WebAssembly's memory never shrinks, so this is the most that parsing can add to a server. */
+export const MOST_BYTES: number = 256 * MB;
+/** Holds tree-sitter's own data, its stack, its allocator and a new parser. */
+const START_BYTES = 128 * KB;
+
+interface CoreImports {
+  env: { __stack_pointer: WebAssembly.Global; __indirect_function_table: WebAssembly.Table };
+}
+
+/** The bundle's paths are relative. */
+function compile(path: string): WebAssembly.Module {
+  return new WebAssembly.Module(readFileSync(resolve(import.meta.dir, path)));
+}
+
+/** tree-sitter, which a process can start only once, with one parser for all grammars. */
+export class Engine {
+  readonly #parser = new Parser();
+  readonly #compiled = new Map<GrammarName, WebAssembly.Module>();
+  readonly #loaded = new Map<GrammarName, Language>();
+  readonly #start: { bytes: Uint8Array; stack: number };
+
+  static async start(): Promise<Engine> {
+    const memory = new WebAssembly.Memory({ initial: FIRST_BYTES / PAGE_BYTES, maximum: MOST_BYTES / PAGE_BYTES });
+    const module = compile(core);
+    const linked = Promise.withResolvers<CoreImports>();
+    const options = {
+      wasmMemory: memory,
+      // Its last words would land in the answer.
+      print: () => {},
+      printErr: () => {},
+      instantiateWasm(imports: Bun.WebAssembly.Imports, receive: (...made: object[]) => void): void {
+        receive(new WebAssembly.Instance(module, imports), module);
+        linked.resolve(imports as unknown as CoreImports);
+      },
+    };
+    await Parser.init(options);
+    // Emscripten adds its functions to the options, and web-tree-sitter calls them there.
+    watchNodes(options as unknown as Binding);
+    return new Engine(memory, (await linked.promise).env);
+  }
+
+  private constructor(
+    readonly memory: WebAssembly.Memory,
+    private readonly env: CoreImports["env"],
+  ) {
+    watchLexer(this.#parser, memory, env.__indirect_function_table);
+    this.#start = { bytes: new Uint8Array(memory.buffer.slice(0, START_BYTES)), stack: env.__stack_pointer.value };
+  }
+
+  parserFor(grammar: GrammarName): Parser {
+    const language = this.#loaded.get(grammar) ?? this.#load(grammar);
+    return this.#parser.setLanguage(language);
+  }
+
+  /** Puts the memory back as it was at the start. That frees and mends whatever an interrupted call left behind. */
+  reset(): void {
+    new Uint8Array(this.memory.buffer).set(this.#start.bytes);
+    this.env.__stack_pointer.value = this.#start.stack;
+    this.#loaded.clear();
+  }
+
+  #load(grammar: GrammarName): Language {
+    const module = this.#compiled.get(grammar) ?? compile(GRAMMARS[grammar]);
+    this.#compiled.set(grammar, module);
+    const language = Language.loadSync(module);
+    this.#loaded.set(grammar, language);
+    return language;
+  }
+}
