@@ -1,0 +1,139 @@
+import type { Node } from "web-tree-sitter";
+import { type Fault, faultOn } from "./tree.ts";
+
+// The grammar lets line breaks and indentation pass that Python refuses, so Python's own rules for lines follow here.
+
+interface Statement {
+  line: number;
+  indent: number;
+  /** On one line, without comments, and with `"` for each string. */
+  code: string;
+}
+
+interface Block {
+  indent: number;
+  /** The first word of the statement that opened it, and of the latest one in it. */
+  head: string;
+  latest: string;
+}
+
+/** What must stand before a clause, and after a statement, in the same block. */
+const FOLLOWS = new Map([
+  ["elif", ["if", "elif"]],
+  ["else", ["if", "elif", "for", "while", "except"]],
+  ["except", ["try", "except"]],
+  ["finally", ["try", "except", "else"]],
+]);
+const NEEDS = new Map([
+  ["try", ["except", "finally"]],
+  ["@", ["def", "class", "@"]],
+]);
+const UNFINISHED =
+  /([-+/%&|^~<>=@]|(?<!import\s*)\*|(?<![\d.])\.|(?<![\p{ID_Continue}.])(and|or|not|in|is|if|else|as|import|from|for|while|with|def|class|del|assert|lambda|await|elif|try|except|finally))$/u;
+
+export function pythonFaults(root: Node, text: string): Fault[] {
+  if (root.hasError) return [];
+  const nodes = root.descendantsOfType(["string", "comment", "argument_list", "parameters", "print_statement"]);
+  const literals = nodes.filter(({ type }) => type === "string" || type === "comment");
+  return [...layoutFaults(statementsOf(text, literals)), ...nodes.flatMap(listFaults)];
+}
+
+function statementsOf(text: string, literals: readonly Node[]): Statement[] {
+  let bare = "";
+  let done = 0;
+  for (const { type, startIndex, endIndex } of literals) {
+    if (startIndex < done) continue;
+    bare += text.slice(done, startIndex);
+    if (type === "string") bare += `"${"\\\n".repeat(text.slice(startIndex, endIndex).split("\n").length - 1)}`;
+    done = endIndex;
+  }
+  const statements: Statement[] = [];
+  let depth = 0;
+  let open: Statement | undefined;
+  for (const [index, row] of (bare + text.slice(done)).split("\n").entries()) {
+    if (!open && !row.trim()) continue;
+    open ??= { line: index + 1, indent: indentOf(row), code: "" };
+    open.code += ` ${row.replace(/\\$/, "")}`;
+    for (const bracket of row.match(/[()[\]{}]/g) ?? []) depth += "([{".includes(bracket) ? 1 : -1;
+    if (depth > 0 || row.endsWith("\\")) continue;
+    statements.push({ ...open, code: open.code.trim() });
+    open = undefined;
+  }
+  return statements;
+}
+
+function indentOf(row: string): number {
+  let column = 0;
+  for (const space of /^[ \t\f]*/.exec(row)?.[0] ?? "") {
+    // A tab far wider than any run of spaces makes a mix of the two come out uneven, as Python has it.
+    column = space === "\f" ? 0 : column + (space === "\t" ? 1000 : 1);
+  }
+  return column;
+}
+
+function layoutFaults(statements: readonly Statement[]): Fault[] {
+  const faults: Fault[] = [];
+  const blocks: Block[] = [];
+  let block: Block = { indent: 0, head: "", latest: "" };
+  let previous: Statement | undefined;
+  const end = { line: statements.at(-1)?.line ?? 1, indent: 0, code: "" };
+  for (const statement of [...statements, end]) {
+    const { line, indent, code } = statement;
+    const word = /^(?:async\s+)?(@|\p{ID_Continue}+)/u.exec(code)?.[1] ?? "";
+    const tell = (message: string): number => faults.push({ line, message });
+    const opens = previous?.code.endsWith(":");
+    if (indent > block.indent) {
+      if (!opens) tell("unexpected indent");
+      blocks.push(block);
+      block = { indent, head: block.latest, latest: "" };
+    } else if (opens) tell("expected an indented block");
+    while (indent < block.indent) {
+      if (NEEDS.get(block.latest)) tell(`missing ${NEEDS.get(block.latest)?.[0]}`);
+      block = blocks.pop() ?? block;
+    }
+    if (indent !== block.indent) tell("indentation matches no outer level");
+    if (NEEDS.get(block.latest)?.includes(word) === false) tell(`missing ${NEEDS.get(block.latest)?.[0]}`);
+    if (FOLLOWS.get(word)?.includes(block.latest) === false) tell(`unexpected ${word}`);
+    if (UNFINISHED.test(code.slice(-24))) tell("unfinished statement");
+    const misplaced = placeFault(
+      word,
+      code,
+      [...blocks, block].map(({ head }) => head),
+    );
+    if (misplaced) tell(misplaced);
+    block.latest = word;
+    previous = statement;
+  }
+  return faults;
+}
+
+/** What is wrong with a statement inside blocks that have these heads, outermost first. */
+function placeFault(word: string, code: string, heads: readonly string[]): string | undefined {
+  const scope = heads.findLastIndex((head) => head === "def" || head === "class");
+  if (/^(return|yield|nonlocal)$/.test(word) && (word === "nonlocal" ? scope < 0 : heads[scope] !== "def"))
+    return `${word} outside a function`;
+  const isInLoop = heads.slice(scope + 1).some((head) => head === "for" || head === "while");
+  if (/^(break|continue)$/.test(word) && !isInLoop) return `${word} outside a loop`;
+  if (/^(if|elif|else|for|while|with|def|class|try|except|finally)$/.test(word) && !code.includes(":"))
+    return "missing :";
+  return /^(and|or|in|is|as)$/.test(word) ? `unexpected ${word}` : undefined;
+}
+
+/** Names that a call or a signature has twice, and arguments out of order. */
+function listFaults(list: Node): Fault[] {
+  if (list.type === "print_statement") return list.text.includes(">>") ? [] : [faultOn(list, "missing ( after print")];
+  const isCall = list.type === "argument_list";
+  if (!(isCall ? list.text.includes("=") : list.type === "parameters")) return [];
+  const names = new Set<string>();
+  for (const item of list.namedChildren) {
+    if (item.isExtra || item.type.endsWith("splat")) continue;
+    if (isCall && item.type !== "keyword_argument") {
+      if (names.size > 0) return [faultOn(item, "positional argument after a keyword argument")];
+      continue;
+    }
+    const name = /^[^\s:=]+/.exec(item.text)?.[0] ?? "";
+    if (names.has(name)) return [faultOn(item, `repeated argument ${name}`)];
+    names.add(name);
+  }
+  return [];
+}

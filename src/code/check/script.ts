@@ -1,0 +1,27 @@
+import type { Code, SyntaxFault } from "../types.ts";
+
+const DECLARATION_FILE = /\.d\.([^./]+\.)?[cm]?ts$/;
+
+/** Bun's parser on JavaScript or TypeScript. Gives undefined where it gave up for a reason other than syntax. */
+export function scriptFaults({ language, path, text }: Code): SyntaxFault[] | undefined {
+  const loader = language === "typescript" ? "ts" : language === "tsx" ? "tsx" : "jsx";
+  try {
+    // Without `macro: false`, scanning runs code that the text imports.
+    // @ts-expect-error Bun's types leave out `false`.
+    new Bun.Transpiler({ loader, macro: false, logLevel: "error" }).scan(text);
+    return [];
+  } catch (thrown) {
+    const errors: unknown[] = thrown instanceof AggregateError ? thrown.errors : [thrown];
+    const faults: SyntaxFault[] = [];
+    for (const error of errors) {
+      if (!(error instanceof BuildMessage) || error.message.startsWith("Maximum call stack")) return undefined;
+      if (error.level !== "error" || isNoFault(error.message, path)) continue;
+      faults.push({ line: error.position?.line ?? 1, message: error.message });
+    }
+    return faults;
+  }
+}
+
+function isNoFault(message: string, path: string): boolean {
+  return message.startsWith("Macros ") || (DECLARATION_FILE.test(path) && message.endsWith("must be initialized"));
+}

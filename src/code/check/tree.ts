@@ -1,0 +1,49 @@
+import type { Node } from "web-tree-sitter";
+import type { SyntaxFault } from "../types.ts";
+import { quoted } from "./source.ts";
+
+/** A fault that may lie anywhere from its line to `lastLine`. */
+export interface Fault extends SyntaxFault {
+  lastLine?: number;
+}
+
+export function faultOn(node: Node, message: string): Fault {
+  return { line: node.startPosition.row + 1, message };
+}
+
+/** What the grammar itself could not parse, in order. */
+export function parseFaults(root: Node): Fault[] {
+  const faults: Fault[] = [];
+  const pending = root.hasError ? [root] : [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const flawed = node.children.filter((child) => child.hasError);
+    const lastLine = node.endPosition.row + 1;
+    if (node.isMissing) faults.push(faultOn(node, `missing ${node.type.replaceAll("_", " ").trim()}`));
+    else if (node.isError) {
+      const isShort = lastLine === node.startPosition.row + 1;
+      faults.push({
+        ...faultOn(node, isShort ? `unexpected ${quoted(node.text)}` : "unfinished or misplaced code"),
+        lastLine,
+      });
+    } else if (flawed.length === 0) {
+      // The missing token is one that trees hide, such as a statement's end.
+      faults.push({ ...faultOn(node, "unfinished statement"), lastLine });
+    }
+    for (const child of flawed.reverse()) pending.push(child);
+  }
+  return faults;
+}
+
+/** Keywords that a grammar took for names, as it does wherever the keyword itself makes no sense. */
+export function strayWords(
+  kinds: string,
+  words: string,
+  isName: (node: Node) => boolean = () => false,
+): (root: Node) => Fault[] {
+  const keywords = new Set(words.split(" "));
+  return (root) =>
+    root
+      .descendantsOfType(kinds.split(" "))
+      .filter((node) => keywords.has(node.text) && !isName(node))
+      .map((node) => faultOn(node, `unexpected ${node.text}`));
+}
