@@ -1,4 +1,44 @@
+import type { Node } from "web-tree-sitter";
+import { withTree } from "../parser.ts";
 import type { Code, Extent } from "../types.ts";
-export async function blockAt(_code: Code, _line: number): Promise<Extent | null | undefined> {
-  return undefined;
+import { extentOf } from "./extent.ts";
+import { ROWS } from "./languages/rows.ts";
+import { Layout } from "./layout.ts";
+import { words } from "./rules.ts";
+
+/** These are blocks wherever they stand. Anything else is one only as a member of a list. */
+const STATEMENT =
+  /(statement|(?<!variable_)declaration|definition|_item)$|^(else|elif|else_if|catch|except|finally)_(clause|block)$/;
+
+export async function blockAt({ language, text }: Code, line: number): Promise<Extent | null | undefined> {
+  if (language === "markdown") return (await import("./markdown.ts")).markdownBlockAt(text, line);
+  return withTree(language, text, (root) => {
+    const layout = new Layout(text, root, ROWS[language]);
+    let index = layout.skipSpace(layout.startOf(line));
+    while (index < layout.endOf(line)) {
+      const commentEnd = layout.commentEnd(index);
+      const block = commentEnd === undefined ? largestAt(root, layout, layout.ownStart(index)) : undefined;
+      if (block) return extentOf(layout, block, layout.row.lastOf?.(block));
+      const token = root.descendantForIndex(index, index + 1);
+      const tokenEnd = token?.childCount === 0 ? token.endIndex : 0;
+      index = layout.skipSpace(commentEnd ?? Math.max(tokenEnd, index + 1));
+    }
+    return null;
+  });
+}
+
+/** The largest block whose own code, below its decorators, starts at `index`. */
+function largestAt(root: Node, layout: Layout, index: number): Node | undefined {
+  const [lists, parts] = [words(layout.row.lists), words(layout.row.parts)];
+  let largest: Node | undefined;
+  let node = root.descendantForIndex(index, index + 1);
+  while (node && layout.ownStart(node.startIndex) === index) {
+    const parent: Node | null = node.parent;
+    if (!parent) break;
+    const isMember = parent.id === root.id || parent.isError || lists.includes(parent.type);
+    const isWhole = node.isNamed && !parts.includes(node.type) && !(node.isError && largest);
+    if (isWhole && (isMember || STATEMENT.test(node.type))) largest = node;
+    node = parent;
+  }
+  return largest;
 }

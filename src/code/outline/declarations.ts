@@ -1,4 +1,26 @@
+import { withTree } from "../parser.ts";
 import type { Code, Declaration } from "../types.ts";
-export async function declarationsIn(_code: Code): Promise<Declaration[] | undefined> {
-  return undefined;
+import { ROWS } from "./languages/rows.ts";
+import { Layout } from "./layout.ts";
+import { salvaged } from "./salvage.ts";
+import { type Entry, entriesIn } from "./walk.ts";
+
+export async function declarationsIn({ language, text }: Code): Promise<Declaration[] | undefined> {
+  if (language === "markdown") return (await import("./markdown.ts")).headingsIn(text);
+  return withTree(language, text, (root) => {
+    const layout = new Layout(text, root, ROWS[language]);
+    const entries = entriesIn(root, layout);
+    return nested([...entries, ...salvaged(root, layout, entries)].sort((a, b) => a.begin - b.begin));
+  });
+}
+
+/** Gives each entry its depth and its dotted name. */
+function nested(entries: readonly Entry[]): Declaration[] {
+  const open: { name: string; end: number }[] = [];
+  return entries.map(({ begin, end, ...entry }) => {
+    while ((open.at(-1)?.end ?? Infinity) <= begin) open.pop();
+    const owner = open.at(-1);
+    const name = owner ? `${owner.name}.${entry.name}` : entry.name;
+    return { ...entry, name, depth: open.push({ name, end }) - 1 };
+  });
 }

@@ -1,0 +1,42 @@
+import type { Node } from "web-tree-sitter";
+import type { Extent } from "../types.ts";
+import type { Layout } from "./layout.ts";
+
+const CLOSER = /^\s*([}\])]|(end|fi|done|esac)\b)/;
+/** Lines that may stand as far left as the head of the block that they are in. */
+const OUTDENTED = /^\s*($|[#{})\]]|\w+:\s*$|(case|default|else|elif|elsif|when|rescue|ensure|where)\b)/;
+
+/** The lines of the code from one node to another, with its decorators but without the comment above. */
+export function extentOf(layout: Layout, first: Node, last: Node = first): Extent {
+  const begin = layout.decoratedStart(layout.skipSpace(first.startIndex));
+  const end = layout.ownEnd(last.endIndex, first.startIndex);
+  const to = Math.min(layout.lastLine(layout.lineAt(end - 1)), layout.count);
+  const start = Math.min(layout.lineAt(layout.ownStart(first.startIndex)), to);
+  const extent: Extent = { from: Math.min(layout.lineAt(begin), start), start, to };
+  const hasError = layout.broken && last.hasError;
+  if (hasError && !isEnclosed(layout, extent)) extent.doubt = "syntax error";
+  else if (!layout.beginsLine(begin) || !layout.endsLine(end)) extent.doubt = "shared lines";
+  else if ((layout.broken || layout.row.indented) && endsEarly(layout, extent)) extent.doubt = "syntax error";
+  return extent;
+}
+
+/** Whether brackets and indentation both confirm its end. Then an error inside, often just a macro, does no harm. */
+function isEnclosed(layout: Layout, { start, to }: Extent): boolean {
+  const indent = layout.indentOf(start);
+  if (to === start || layout.indentOf(to) !== indent || !CLOSER.test(layout.textOf(to))) return false;
+  for (let line = start + 1; line < to; line++) {
+    if (layout.indentOf(line) <= indent && !OUTDENTED.test(layout.textOf(line))) return false;
+  }
+  const code = layout.codeBetween(layout.startOf(start), layout.endOf(to));
+  const count = (mark: string): number => code.split(mark).length;
+  return count("{") === count("}") && count("(") === count(")") && count("[") === count("]");
+}
+
+/** Whether indentation disagrees with the parser, as it does after a closing brace too many. */
+function endsEarly(layout: Layout, { start, to }: Extent): boolean {
+  const indent = layout.indentOf(start);
+  const closesDeeper = to > start && CLOSER.test(layout.textOf(to)) && layout.indentOf(to) > indent;
+  if (closesDeeper && !layout.row.indented) return true;
+  const next = layout.ownStart(layout.startOf(to + 1));
+  return next < layout.text.length && layout.indentOf(layout.lineAt(next)) > indent;
+}

@@ -1,0 +1,137 @@
+import type { Node } from "web-tree-sitter";
+import {
+  childOf,
+  dotted,
+  type Found,
+  field,
+  foundAt,
+  functionKind,
+  isUpperCase,
+  named,
+  type Place,
+  type Row,
+  type Rule,
+  startsWith,
+  testBlock,
+  together,
+  unlessLocal,
+} from "../rules.ts";
+
+/** Goes down a declarator to its name. It declares a function if the last thing on the way is a list of parameters. */
+function declared(declarator: Node | undefined): { at: Node | undefined; isFunction: boolean } {
+  let at = declarator;
+  let isFunction = false;
+  while (at?.type.endsWith("declarator")) {
+    if (!/^(parenthesized|attributed)/.test(at.type)) isFunction = at.type === "function_declarator";
+    at = field(at, "declarator") ?? childOf(at, /declarator$|identifier$|_name$/);
+  }
+  return { at, isFunction: isFunction || at?.type === "operator_cast" };
+}
+
+/** `A<T>::operator<` as `A.operator<`. */
+function nameOf(at: Node | undefined): string {
+  const [, path = "", operator = ""] = /^(.*?)(\boperator\b.*)?$/s.exec(at?.text ?? "") ?? [];
+  return dotted(path) + operator.replace(/(?<=\w)\s*\(.*/s, "");
+}
+
+function cFunction(at: Node | undefined, place: Place, body?: Node): Found | undefined {
+  return foundAt(at, functionKind(place), { name: nameOf(at), body });
+}
+
+const definition: Rule = (node, place) => {
+  const body = field(node, "body") ?? childOf(node, /^try_statement$/);
+  const test = startsWith(node, place, /(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+),\s*(\w+)\s*\)/y);
+  if (test) return { kind: "test", name: `${test[1]}.${test[2]}`, body };
+  const { at, isFunction } = declared(field(node, "declarator"));
+  // A macro makes `class EXPORT A {` or `BEGIN namespace a {` look like a function.
+  const keyword = isFunction ? undefined : startsWith(node, place, /(?:\w+\s+)*?(class|struct|namespace)\b/y)?.[1];
+  if (keyword) return foundAt(at, keyword, { body });
+  const found = cFunction(at, place, body);
+  return found && !/^(if|for|while|switch)$/.test(found.name) && (isFunction || !place.local) ? found : undefined;
+};
+
+/** Prototypes, and variables outside of functions and classes. */
+const declaration: Rule = (node, place) =>
+  together(
+    node.childrenForFieldName("declarator").map((declarator) => {
+      const { at, isFunction } = declared(declarator);
+      if (isFunction) return cFunction(at, place);
+      const isConstant = startsWith(node, place, /(?:(?:static|extern|inline) )*const(?:expr)?\b/y);
+      if (functionKind(place) === "method" && !startsWith(node, place, /static (inline )?const|constexpr/y))
+        return undefined;
+      return foundAt(at, isConstant ? "constant" : "variable", { name: nameOf(at) });
+    }),
+  );
+
+const typedef: Rule = (node) => {
+  const names = node.childrenForFieldName("declarator").map((declarator) => declared(declarator).at);
+  const type = field(node, "type");
+  const kind = field(type, "body") ? /^(struct|union|enum)/.exec(type?.type ?? "")?.[1] : undefined;
+  const tag = kind && field(type, "name");
+  if (tag && !names.some((at) => at?.text === tag.text)) names.unshift(tag);
+  // They are all names for the one type, so none shares its lines with other code.
+  return names.flatMap((at) => foundAt(at, kind ?? "type", { body: field(type, "body") }) ?? []);
+};
+
+function specifier(kind: string): Rule {
+  return (node, place) => {
+    const [at, body] = [field(node, "name"), field(node, "body")];
+    const parent = body && node.parent;
+    if (!parent || parent.type === "type_definition") return undefined;
+    // In `struct a {…} b;` the variable stands for both.
+    if (field(parent, "declarator"))
+      return place.owner === "variable" || place.owner === "constant" ? undefined : foundAt(at, kind, { body });
+    const name = at ? nameOf(at) : kind === "enum" ? "enum" : "";
+    return { kind, name, at, body };
+  };
+}
+
+/** Not the guard that keeps a header from being included twice. */
+const macro: Rule = (node) => {
+  const at = field(node, "name");
+  const isGuard = !field(node, "value") && field(node.parent, "name")?.text === at?.text;
+  return isGuard ? undefined : foundAt(at, "macro");
+};
+
+/** The grammar takes `TEST_CASE("…") { … }` for a call and a block. */
+function blockAfterMacro(node: Node): Node | undefined {
+  if (node.type !== "expression_statement" || !node.lastChild?.isMissing) return undefined;
+  const next = node.nextNamedSibling;
+  return next?.type === "compound_statement" ? next : undefined;
+}
+
+const testCase: Rule = (node, place) => {
+  const word = startsWith(node, place, /(\w+)\(\s*"/y)?.[1];
+  const last = word && isUpperCase(word) ? blockAfterMacro(node) : undefined;
+  const found = last && testBlock(node.descendantsOfType("string_literal")[0], last);
+  return found && { ...found, last };
+};
+
+export const c: Row = {
+  rules: {
+    function_definition: definition,
+    declaration: unlessLocal(declaration),
+    field_declaration: declaration,
+    type_definition: typedef,
+    struct_specifier: specifier("struct"),
+    class_specifier: specifier("class"),
+    union_specifier: specifier("union"),
+    enum_specifier: specifier("enum"),
+    preproc_def: macro,
+    preproc_function_def: named("macro"),
+    namespace_definition: (node) => {
+      const at = field(node, "name");
+      return foundAt(at, "namespace", { name: nameOf(at), body: field(node, "body") });
+    },
+    alias_declaration: unlessLocal(named("type")),
+    concept_definition: named("type"),
+    expression_statement: testCase,
+  },
+  scopes: "compound_statement",
+  wrappers: "template_declaration friend_declaration linkage_specification",
+  decorators: "attribute_declaration",
+  lists: `compound_statement declaration_list field_declaration_list enumerator_list initializer_list argument_list parameter_list
+    preproc_if preproc_ifdef preproc_else preproc_elif`,
+  lastOf: blockAfterMacro,
+  salvage: /^(?!(?:return|else|new|delete|throw|case|typedef)\b)(?:[\w:<>]+[ *&]+)+(?<name>\w+)\([^;]*$/,
+};

@@ -1,0 +1,151 @@
+import type { Node } from "web-tree-sitter";
+import {
+  childOf,
+  childrenOf,
+  type Found,
+  field,
+  foundAt,
+  functionKind,
+  named,
+  type Place,
+  type Row,
+  type Rule,
+  spansLines,
+  startsWith,
+  testBlock,
+} from "../rules.ts";
+
+const FUNCTION = /^(arrow_function|function_expression|generator_function)$/;
+const TRANSPARENT = /^(parenthesized|as|satisfies)_expression$/;
+const TEST = /(?:[fx]?(?:describe|it|test)|context|suite|specify|bench|Deno\.test|t\.test)\b/y;
+const HOOK = /((?:test\.)?(?:before|after)(?:Each|All)?)\(/y;
+const EXPORT = /^(module\.)?exports\b\.?/;
+const IMPORT = /^(await )?(require|import|__importStar|__importDefault)\(/;
+
+function unwrapped(value: Node | undefined): Node | undefined {
+  return value && TRANSPARENT.test(value.type) ? unwrapped(value.firstNamedChild ?? undefined) : value;
+}
+
+/** A name that is given a function or a class. */
+function callable(at: Node | undefined, given: Node | undefined, place: Place): Found | undefined {
+  const value = unwrapped(given);
+  const type = value?.type ?? "";
+  if (type !== "class" && !FUNCTION.test(type)) return undefined;
+  return foundAt(at, type === "class" ? "class" : functionKind(place), { body: field(value, "body") });
+}
+
+const callbackOf = (call: Node | undefined): Node | undefined => childOf(field(call, "arguments"), FUNCTION);
+
+const variable: Rule = (node, place) => {
+  const [at, value] = [field(node, "name"), field(node, "value")];
+  if (at?.type !== "identifier") return undefined;
+  const found = callable(at, value, place) ?? plainVariable(node, at, value, place);
+  const statement = found && node.parent;
+  if (!found || !statement || statement.parent?.type === "for_statement") return undefined;
+  const isAlone = childrenOf(statement, /^variable_declarator$/).length === 1;
+  return isAlone ? { ...found, first: statement } : { ...found, first: node, shared: true };
+};
+
+function plainVariable(node: Node, at: Node, value: Node | undefined, place: Place): Found | undefined {
+  if (place.local) {
+    if (value?.type === "object") return foundAt(at, "variable", { ifFilled: true });
+    const isCallback = value && startsWith(value, place, /(React\.)?useCallback\b/y);
+    return isCallback ? callable(at, callbackOf(value), place) : undefined;
+  }
+  if (value && IMPORT.test(place.text.slice(value.startIndex, value.startIndex + 20))) return undefined;
+  const statement = node.parent;
+  const holder = statement?.parent;
+  if (holder?.type === "statement_block" && place.owner !== "namespace") return undefined;
+  return foundAt(at, statement?.firstChild?.type === "const" ? "constant" : "variable");
+}
+
+/** `exports.x = …`, and any function that is given to a property, as in `Cart.prototype.total = function`. */
+const assignment: Rule = (node, place) => {
+  const [at, value] = [field(node, "left"), field(node, "right")];
+  const path = at?.text ?? "";
+  if (!/^[\w$.#]+$/.test(path)) return undefined;
+  let last = value;
+  while (last?.type === "assignment_expression") last = field(last, "right");
+  const isExport = EXPORT.test(path) && !place.local && !IMPORT.test(last?.text ?? "") && last?.text !== "void 0";
+  const object = last?.type === "object" ? foundAt(at, "variable", { ifFilled: !isExport }) : undefined;
+  const found = callable(at, last, place) ?? object ?? (isExport ? foundAt(at, "variable") : undefined);
+  if (!found || node.parent?.type !== "expression_statement") return undefined;
+  const short = path.replace(EXPORT, "").replace(/^this\.|\.prototype\b/, "");
+  return { ...found, name: short || (field(last, "name")?.text ?? path) };
+};
+
+const property: Rule = (node, place) => {
+  const value = field(node, "value");
+  if (value?.type === "object") return foundAt(field(node, "key"), "property", { ifFilled: true });
+  const found = value && callable(field(node, "key"), value, place);
+  // A short callback among a call's options is nothing that a reader looks for.
+  return found && (!place.local || spansLines(node)) ? { ...found, kind: "method" } : undefined;
+};
+
+const classField: Rule = (node, place) => {
+  const at = field(node, "name") ?? field(node, "property");
+  const isStatic = node.children.some((child) => child.type === "static");
+  return callable(at, field(node, "value"), place) ?? foundAt(at, "property", { ifFilled: !isStatic });
+};
+
+const defaultExport: Rule = (node, place) => {
+  const value = field(node, "value");
+  if (!value || value.type === "identifier") return undefined;
+  return { kind: "constant", ...callable(node, value, place), name: "default", at: undefined };
+};
+
+/** Tests and their hooks, and routes such as `app.get("/cart", …)`. */
+const call: Rule = (node, place) => {
+  const hook = startsWith(node, place, HOOK)?.[1];
+  const isTest = startsWith(node, place, TEST);
+  const route = startsWith(node, place, /\w+\.(get|post|put|patch|delete|all)\(\s*["'`]\//y)?.[1];
+  if (!hook && !isTest && !route) return undefined;
+  const body = field(childrenOf(field(node, "arguments"), FUNCTION).at(-1), "body");
+  if (!body) return undefined;
+  if (hook) return { kind: "test", name: hook, body };
+  const title = field(node, "arguments")?.firstNamedChild;
+  const found =
+    title && /string$|^identifier$|^member_expression$/.test(title.type) ? testBlock(title, body) : undefined;
+  return found && route ? { ...found, kind: "route", name: `${route} ${found.name}` } : found;
+};
+
+const signature: Rule = (node, place) =>
+  place.owner === "interface" || place.owner === "class" ? foundAt(field(node, "name"), "method") : undefined;
+
+export const javascript: Row = {
+  rules: {
+    function_declaration: named("function"),
+    generator_function_declaration: named("function"),
+    function_signature: named("function"),
+    class_declaration: named("class"),
+    abstract_class_declaration: named("class"),
+    method_definition: named("method"),
+    method_signature: signature,
+    abstract_method_signature: signature,
+    interface_declaration: named("interface"),
+    type_alias_declaration: (node) => foundAt(field(node, "name"), "type"),
+    enum_declaration: named("enum"),
+    internal_module: named("namespace"),
+    module: named("namespace"),
+    ambient_declaration: (node) => {
+      const body = childOf(node, /^statement_block$/);
+      return body && { kind: "namespace", name: "global", body };
+    },
+    variable_declarator: variable,
+    assignment_expression: assignment,
+    pair: property,
+    field_definition: classField,
+    public_field_definition: classField,
+    export_statement: defaultExport,
+    call_expression: call,
+  },
+  scopes:
+    "function_declaration generator_function_declaration method_definition arrow_function function_expression generator_function class_static_block",
+  wrappers: "export_statement ambient_declaration expression_statement await_expression",
+  decorators: "decorator",
+  lists: `statement_block class_body interface_body object_type enum_body switch_body object array arguments formal_parameters
+    named_imports export_clause object_pattern array_pattern tuple_type jsx_element jsx_opening_element jsx_self_closing_element`,
+  parts: "jsx_closing_element hash_bang_line",
+  salvage:
+    /^(?:(?:export|default|declare|abstract|async) )*(?<kind>function|class|interface|enum|namespace)[ *]+(?<name>[\w$]+)/,
+};

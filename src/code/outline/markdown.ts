@@ -1,0 +1,80 @@
+import { GFM, parser } from "@lezer/markdown";
+import type { Declaration, Extent } from "../types.ts";
+import { oneLine } from "./head.ts";
+import { Lines } from "./lines.ts";
+
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?!\n)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*\n/;
+const BLOCK =
+  /^(Paragraph|ListItem|Blockquote|FencedCode|CodeBlock|Table|TableRow|HorizontalRule|LinkReference|\w+Block)$/;
+
+/** Only blocks matter here, and inline marks are most of the parser's work. */
+const blocks = parser.configure([
+  GFM,
+  { remove: ["Escape", "Entity", "InlineCode", "HTMLTag", "Emphasis", "Link", "Image", "Autolink"] },
+]);
+
+type Tree = ReturnType<typeof blocks.parse>;
+
+function treeOf(text: string): Tree {
+  return blocks.parse(text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, " ")));
+}
+
+/** Each heading with its section, which runs up to the next heading of its level or above. */
+function sectionsOf(tree: Tree, lines: Lines): Declaration[] {
+  const sections: Declaration[] = [];
+  const open: { level: number; section: Declaration }[] = [];
+  const lastLineBefore = (index: number): number => lines.lineAt(lines.skipSpaceBack(index) - 1);
+  for (let node = tree.topNode.firstChild; node; node = node.nextSibling) {
+    const [, style, digit] = /^(ATX|Setext)Heading(\d)$/.exec(node.name) ?? [];
+    if (!digit) continue;
+    const level = Number(digit);
+    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
+      last.section.to = lastLineBefore(node.from);
+      open.pop();
+    }
+    const source = lines.text.slice(node.from, node.to);
+    const marked = style === "ATX" ? source.replace(/^#+|\s#+\s*$/g, "") : source.slice(0, source.lastIndexOf("\n"));
+    const title = marked.replace(/\s+/g, " ").trim();
+    const line = lines.lineAt(node.from);
+    const owner = open.at(-1)?.section;
+    const section = {
+      from: line,
+      start: line,
+      to: lastLineBefore(lines.text.length),
+      name: owner ? `${owner.name}.${title}` : title,
+      kind: "heading",
+      head: oneLine(`${"#".repeat(level)} ${title}`),
+      nameLine: line,
+      depth: open.length,
+    };
+    sections.push(section);
+    open.push({ level, section });
+  }
+  return sections;
+}
+
+export function headingsIn(text: string): Declaration[] {
+  return sectionsOf(treeOf(text), new Lines(text));
+}
+
+/** The section, list item, paragraph, fence, quote, table or front matter that starts on a line. */
+export function markdownBlockAt(text: string, line: number): Extent | null {
+  const lines = new Lines(text);
+  const upTo = (end: number): Extent => ({ from: line, start: line, to: lines.lineAt(lines.skipSpaceBack(end) - 1) });
+  const matter = line === 1 ? FRONT_MATTER.exec(text) : null;
+  if (matter) return upTo(matter[0].length);
+  const tree = treeOf(text);
+  const section = sectionsOf(tree, lines).find(({ start }) => start === line);
+  if (section) return upTo(lines.endOf(section.to));
+  let block: Extent | null = null;
+  tree.iterate({
+    from: lines.startOf(line),
+    to: lines.endOf(line),
+    enter({ name, from, to, node }) {
+      if (block || !BLOCK.test(name) || lines.lineAt(from) !== line) return;
+      block = upTo(to);
+      if (name === "FencedCode" && node.getChildren("CodeMark").length < 2) block.doubt = "syntax error";
+    },
+  });
+  return block;
+}
