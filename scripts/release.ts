@@ -14,7 +14,7 @@ const PLATFORMS = [
   "darwin-arm64",
   "windows-x64",
 ];
-const DOCUMENTS = ["LICENSE", "README.md", "SKILL.md"];
+const DOCUMENTS = ["LICENSE", "NOTICE.md", "README.md", "SKILL.md"];
 const OUTPUT = join(PROJECT, "dist/release");
 
 function thisPlatform(): string {

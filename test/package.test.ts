@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { version } from "../package.json";
 import { PROJECT } from "../scripts/compile.ts";
+import { GRAMMARS } from "../src/code/grammars.ts";
 import { allowSlowMachines, Scratch } from "./support/project.ts";
 
 // These install the package's dependencies, so they need the registry or a warm cache.
@@ -22,6 +23,13 @@ try {
 console.log((await search({ pattern: "(\\\\w+ ?)+$", path: "long" })).files.length);
 // @ts-expect-error: the action is misspelt.
 export const wrong = () => edit({ path: "a", action: "replcae", line: 1 });
+`;
+/** Counts the grammars that the installed source can load. */
+const PARSE_ALL = `import { GRAMMARS } from "./node_modules/linepin/src/code/grammars.ts";
+import { withTree } from "./node_modules/linepin/src/code/parser.ts";
+
+const parsed = await Promise.all(Object.keys(GRAMMARS).map((grammar) => withTree(grammar, "a\\n", () => true)));
+console.log(parsed.filter(Boolean).length);
 `;
 const COMPILER_OPTIONS = { strict: true, noEmit: true, target: "ESNext", module: "Preserve", skipLibCheck: true };
 /** What a Bun project has anyway, and what checking the source in place of declarations needs. */
@@ -80,6 +88,7 @@ describe.each(["npm", "bun"])("installed with %s", (installer) => {
         a: "aaa\n",
         long: `${"word ".repeat(40)}\n`,
         "program.ts": PROGRAM,
+        "parse-all.js": PARSE_ALL,
       });
       run(project, installer, "install", "--prefer-offline", sources[source]);
       const isBundled = existsSync(project.path("node_modules/linepin/dist/package/main.js"));
@@ -89,6 +98,7 @@ describe.each(["npm", "bun"])("installed with %s", (installer) => {
       project.put("tsconfig.json", JSON.stringify({ compilerOptions, files: ["program.ts"] }));
       run(project, "bun", join(PROJECT, "node_modules/.bin/tsc"));
       expect(run(project, "bun", "program.ts").out).toBe("by the library\n1\n");
+      expect(run(project, "bun", "parse-all.js").out).toBe(`${Object.keys(GRAMMARS).length}\n`);
 
       for (const [name, content] of Object.entries(MEDDLING)) project.put(name, content);
       const linepin = (...args) => run(project, project.path("node_modules/.bin/linepin"), ...args, "--deny", "*.pem");

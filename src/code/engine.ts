@@ -11,8 +11,10 @@ const PAGE_BYTES = 64 * KB;
 const FIRST_BYTES = 32 * MB;
 /** WebAssembly's memory never shrinks, so this is the most that parsing can add to a server. */
 export const MOST_BYTES: number = 256 * MB;
-/** Holds tree-sitter's own data, its stack, its allocator and a new parser. */
-const START_BYTES = 128 * KB;
+/** tree-sitter's own 64 KB overflow into its data, unnoticed. With this much, Bun's stack ends first, which throws. */
+const STACK_BYTES = 8 * MB;
+/** What the allocator keeps after the last block, with room to spare. */
+const TRAILER_BYTES = KB;
 
 interface CoreImports {
   env: { __stack_pointer: WebAssembly.Global; __indirect_function_table: WebAssembly.Table };
@@ -28,7 +30,9 @@ export class Engine {
   readonly #parser = new Parser();
   readonly #compiled = new Map<GrammarName, WebAssembly.Module>();
   readonly #loaded = new Map<GrammarName, Language>();
-  readonly #start: { bytes: Uint8Array; stack: number };
+  readonly #stackTop: number;
+  /** The memory on each side of the stack, as it was at the start. */
+  readonly #start: { below: Uint8Array; above: Uint8Array };
 
   static async start(): Promise<Engine> {
     const memory = new WebAssembly.Memory({ initial: FIRST_BYTES / PAGE_BYTES, maximum: MOST_BYTES / PAGE_BYTES });
@@ -46,16 +50,27 @@ export class Engine {
     };
     await Parser.init(options);
     // Emscripten adds its functions to the options, and web-tree-sitter calls them there.
-    watchNodes(options as unknown as Binding);
-    return new Engine(memory, (await linked.promise).env);
+    return new Engine(memory, (await linked.promise).env, options as unknown as Binding);
   }
 
   private constructor(
     readonly memory: WebAssembly.Memory,
     private readonly env: CoreImports["env"],
+    binding: Binding,
   ) {
+    watchNodes(binding);
     watchLexer(this.#parser, memory, env.__indirect_function_table);
-    this.#start = { bytes: new Uint8Array(memory.buffer.slice(0, START_BYTES)), stack: env.__stack_pointer.value };
+    const stack = binding._malloc(STACK_BYTES);
+    // A stack pointer is a multiple of 16.
+    this.#stackTop = (stack + STACK_BYTES) & ~15;
+    env.__stack_pointer.value = this.#stackTop;
+    const bytes = new Uint8Array(memory.buffer);
+    this.#start = { below: bytes.slice(0, stack), above: bytes.slice(this.#stackTop, this.#stackTop + TRAILER_BYTES) };
+  }
+
+  /** Whether no text has been parsed since the start or the last reset. */
+  get isFresh(): boolean {
+    return this.#loaded.size === 0;
   }
 
   parserFor(grammar: GrammarName): Parser {
@@ -65,8 +80,10 @@ export class Engine {
 
   /** Puts the memory back as it was at the start. That frees and mends whatever an interrupted call left behind. */
   reset(): void {
-    new Uint8Array(this.memory.buffer).set(this.#start.bytes);
-    this.env.__stack_pointer.value = this.#start.stack;
+    const bytes = new Uint8Array(this.memory.buffer);
+    bytes.set(this.#start.below);
+    bytes.set(this.#start.above, this.#stackTop);
+    this.env.__stack_pointer.value = this.#stackTop;
     this.#loaded.clear();
   }
 

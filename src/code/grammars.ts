@@ -20,6 +20,9 @@ import typescript from "@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.was
 import html from "tree-sitter-html/tree-sitter-html.wasm" with { type: "file" };
 import json from "tree-sitter-json/tree-sitter-json.wasm" with { type: "file" };
 
+// Six of these packages also have an install script for a native addon, which linepin never loads. They are optional
+// dependencies, so that a failure of that script cannot fail an install. NOTICE.md credits each grammar.
+
 /** Where each grammar is: in its package, beside the bundle, or inside the binary. */
 export const GRAMMARS = {
   bash,

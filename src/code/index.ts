@@ -36,5 +36,8 @@ export function newFaults(
   before: string | undefined,
   hunks: readonly Hunk[],
 ): Promise<SyntaxFault[] | undefined> {
-  return attempt(after, async () => (await import("./check/faults.ts")).newFaults(after, before, hunks));
+  return attempt(after, async () => {
+    if ((await import("./check/quick.ts")).isSurelySound(after)) return [];
+    return (await import("./check/faults.ts")).newFaults(after, before, hunks);
+  });
 }

@@ -1,8 +1,8 @@
-import type { Node, Parser, Tree } from "web-tree-sitter";
+import type { Node, Parser } from "web-tree-sitter";
 import { activity } from "../activity.ts";
 import { Engine } from "./engine.ts";
 import type { GrammarName } from "./grammars.ts";
-import { allow, checkDeadline } from "./watchdog.ts";
+import { allow, checkDeadline, Overtime } from "./watchdog.ts";
 
 const PARSE_MS = 1000;
 const USE_MS = 2000;
@@ -22,30 +22,34 @@ function chunkAt(text: string, start: number): string {
   return text.slice(start, endsInPair ? end + 1 : end);
 }
 
-function parse(parser: Parser, text: string): Tree | null {
+function lend<T>(parser: Parser, text: string, use: (root: Node) => T): T | undefined {
   allow(PARSE_MS);
-  return parser.parse((start) => chunkAt(text, start), null, { progressCallback: checkDeadline });
+  const tree = parser.parse((start) => chunkAt(text, start), null, { progressCallback: checkDeadline });
+  allow(USE_MS);
+  try {
+    return tree ? use(tree.rootNode) : undefined;
+  } finally {
+    tree?.delete();
+  }
 }
 
 /**
  * Lends `use` the syntax tree of a text. Gives undefined where the parser hangs, throws or runs out of memory, or `use`
- * does. No node may outlive `use`, and it must delete its cursors: their finalizers would free memory that was reset.
+ * does. `use` may run twice. No node may outlive it, and it must delete its cursors: their finalizers would free memory that was reset.
  */
 export async function withTree<T>(grammar: GrammarName, text: string, use: (root: Node) => T): Promise<T | undefined> {
   const engine = await sharedEngine();
-  try {
-    const tree = parse(engine.parserFor(grammar), text);
-    allow(USE_MS);
+  for (;;) {
+    const wasFresh = engine.isFresh;
     try {
-      return tree ? use(tree.rootNode) : undefined;
+      return lend(engine.parserFor(grammar), text, use);
+    } catch (error) {
+      activity.observer?.step(`the ${grammar} parser failed: ${error}`);
+      engine.reset();
+      // An earlier text may be to blame: a scanner can write past its buffer and still return a tree.
+      if (wasFresh || error instanceof Overtime) return undefined;
     } finally {
-      tree?.delete();
+      allow(Number.POSITIVE_INFINITY);
     }
-  } catch (error) {
-    activity.observer?.step(`gave up parsing ${grammar}: ${error}`);
-    engine.reset();
-    return undefined;
-  } finally {
-    allow(Number.POSITIVE_INFINITY);
   }
 }

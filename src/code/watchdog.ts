@@ -10,8 +10,10 @@ export const METER_MODULE =
 const ADVANCE_OFFSET = 8;
 const WRITES_PER_CHECK = 256;
 
-/** What web-tree-sitter writes each argument with, when a node is asked anything. */
+/** The functions through which web-tree-sitter reaches its memory. */
 export interface Binding {
+  _malloc(bytes: number): number;
+  /** Writes each argument, whenever a node is asked anything. */
   setValue(address: number, value: number, type: string): void;
 }
 
@@ -21,8 +23,10 @@ export function allow(milliseconds: number): void {
   deadline = performance.now() + milliseconds;
 }
 
+export class Overtime extends Error {}
+
 export function checkDeadline(): void {
-  if (performance.now() > deadline) throw new Error("it took too long");
+  if (performance.now() > deadline) throw new Overtime("it took too long");
 }
 
 /** A grammar's scanner can loop for ever at the end of a text, asking for the next character and for nothing else. */
