@@ -21,7 +21,7 @@ const { values: options, positionals: repositories } = parseArgs({
 });
 if (repositories.length === 0) {
   console.error(
-    "usage: bun scripts/syntax.ts [--seed N] [--changes N] [--slips N] [--only go,r] [--verbose] REPOSITORY...",
+    "usage: bun scripts/syntax.ts [--seed N] [--changes N] [--slips N] [--only go,r] [--verbose] REPOSITORY-OR-FOLDER...",
   );
   process.exit(2);
 }

@@ -8,10 +8,12 @@ import type { LanguageName } from "../../src/code/types.ts";
 interface Checker {
   name: string;
   extension: string;
-  /** Is given the files. It prints 1 or 0 for each, sound or not, unless `each` is set. */
+  /** Is given the files. It prints 1 or 0 for each, sound or not, unless one of the next two is set. */
   command: string[];
   /** Run once for each file: the exit status tells. */
   each?: boolean;
+  /** For a compiler, which stops after parsing if any file fails: finds the numbers of those files in its output. */
+  refusal?: RegExp;
 }
 
 function python(name: string, extension: string, module: string, parse: string): Checker {
@@ -28,6 +30,12 @@ function node(name: string, extension: string, parse: string): Checker {
     const text = fs.readFileSync(path, "utf8");
     try { ${parse}; console.log(1) } catch { console.log(0) } }`;
   return { name, extension, command: ["node", "--experimental-vm-modules", "-e", program] };
+}
+
+/** These cannot parse without headers, which they find through CPATH. Only errors of syntax count. */
+function compiler(name: string, extension: string): Checker {
+  const program = `! ${name} -fsyntax-only -w "$0" 2>&1 | grep -qE "fatal error|error: (expected|missing term|unterminated|#\\w+ without)"`;
+  return { name: `\`${name} -fsyntax-only\``, extension, command: ["sh", "-c", program], each: true };
 }
 
 const TYPESCRIPT = `if (require("typescript").createSourceFile(path, text, 99).parseDiagnostics.length) throw 0`;
@@ -50,13 +58,15 @@ const CHECKERS: Partial<Record<LanguageName, Checker>> = {
   rust: { name: "`rustfmt`", extension: "rs", command: ["sh", "-c", 'rustfmt --edition 2021 < "$0"'], each: true },
   php: { name: "`php -l`", extension: "php", command: ["php", "-n", "-l"], each: true },
   bash: { name: "`bash -n`", extension: "sh", command: ["bash", "-O", "extglob", "-n"], each: true },
-  swift: { name: "`swiftc -parse`", extension: "swift", command: ["swiftc", "-frontend", "-parse"], each: true },
+  c: compiler("gcc", "c"),
+  cpp: compiler("g++", "cc"),
   csharp: {
-    name: "`mcs --parse`",
+    name: "Roslyn's parser",
     extension: "cs",
-    command: ["mcs", "--parse", "-langversion:experimental"],
-    each: true,
+    command: ["csc", "-langversion:preview"],
+    refusal: /f(\d+)\.cs\(.*: error/g,
   },
+  kotlin: { name: "`kotlinc`'s parser", extension: "kt", command: ["kotlinc"], refusal: /f(\d+)\.kt:.*syntax error/gi },
 };
 
 export function checkerFor(language: LanguageName): Checker | undefined {
@@ -65,17 +75,22 @@ export function checkerFor(language: LanguageName): Checker | undefined {
 }
 
 /** Whether the checker accepts each text. */
-export function verdicts({ name, extension, command, each }: Checker, texts: readonly string[]): boolean[] {
+export function verdicts({ name, extension, command, each, refusal }: Checker, texts: readonly string[]): boolean[] {
   if (texts.length === 0) return [];
   const folder = mkdtempSync(join(tmpdir(), "linepin-syntax-"));
   try {
-    const paths = texts.map((text, index) => {
+    const paths = (refusal ? [...texts, "class {{\n"] : texts).map((text, index) => {
       const path = join(folder, `f${index}.${extension}`);
       writeFileSync(path, text);
       return path;
     });
     if (each) return paths.map((path) => Bun.spawnSync([...command, path], { cwd: folder }).success);
     const { stdout, stderr } = Bun.spawnSync([...command, ...paths], { cwd: folder });
+    if (refusal) {
+      const refused = new Set([...`${stdout}${stderr}`.matchAll(refusal)].map(([, index]) => Number(index)));
+      if (!refused.has(texts.length)) throw new Error(`${name} failed: ${stderr}`);
+      return texts.map((_, index) => !refused.has(index));
+    }
     const answers = stdout.toString().match(/[01]/g) ?? [];
     if (answers.length !== texts.length) throw new Error(`${name} failed: ${stderr}`);
     return answers.map((answer) => answer === "1");

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { diffArrays } from "diff";
 import { languageOf } from "../../src/code/detect.ts";
 import type { Code } from "../../src/code/types.ts";
@@ -11,6 +13,7 @@ export interface Revision extends Omit<Code, "text"> {
   repository: string;
   /** Missing for a new file. */
   oldBlob: string | undefined;
+  /** A hash, or `./` and a path. */
   newBlob: string;
 }
 
@@ -21,7 +24,7 @@ function git(repository: string, ...args: string[]): string | undefined {
 
 export function revisionsIn(repository: string): Revision[] {
   const log = git(repository, "log", `-${COMMITS}`, "--no-merges", "--raw", "--no-abbrev", "--format=");
-  if (log === undefined) throw new Error(`${repository} is not a git repository with commits.`);
+  if (log === undefined) return filesIn(repository);
   return [...log.matchAll(/^:\d+ 100\d+ (\w+) (\w+) ([AM])\t(.+)$/gm)].flatMap(
     ([, old, newBlob = "", status, path = ""]) => {
       const language = languageOf(path, () => "");
@@ -30,9 +33,19 @@ export function revisionsIn(repository: string): Revision[] {
   );
 }
 
+/** A folder without history has only new files. */
+function filesIn(folder: string): Revision[] {
+  return [...new Bun.Glob("**/*").scanSync(folder)].sort().flatMap((path) => {
+    const language = languageOf(path, () => "");
+    return language ? [{ repository: folder, language, path, oldBlob: undefined, newBlob: `./${path}` }] : [];
+  });
+}
+
 /** A blob's text as the check is given it, unless it is large or absent. */
 export function textOf(repository: string, blob: string): string | undefined {
-  const text = git(repository, "cat-file", "blob", blob);
+  const text = blob.startsWith("./")
+    ? readFileSync(join(repository, blob), "utf8")
+    : git(repository, "cat-file", "blob", blob);
   if (!text || text.length > LARGEST_FILE) return undefined;
   return text
     .replace(/^\uFEFF/, "")

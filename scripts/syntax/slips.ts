@@ -27,8 +27,15 @@ export function slipIn(text: string, random: Random): Slip {
   return { kind, line: index + 1, row, rows, text: lines.toSpliced(index, 1, ...rows).join("\n") };
 }
 
-/** Stands in for a checker: the slip changed the balance of brackets, on a line without quotes or comments. */
-export function unbalances({ row, rows }: Slip): boolean {
+/** Stands in for a checker: the slip changed the balance of brackets, on a line outside strings and comments. */
+export function unbalances({ row, rows, line, text }: Slip): boolean {
+  const isInString =
+    text
+      .split("\n", line - 1)
+      .join("\n")
+      .split('"""').length %
+      2 ===
+    0;
   const balance = (code: string): number => code.split(/[([{]/).length - code.split(/[)\]}]/).length;
-  return !/["'#]|\/[/*]|^\s*\*/.test(row) && balance(row) !== balance(rows.join(""));
+  return !isInString && !/["'#]|\/[/*]|^\s*\*/.test(row) && balance(row) !== balance(rows.join(""));
 }

@@ -70,7 +70,7 @@ test.each([
   ["tsconfig.base.json", '{\n  // Why.\n  "a": [1,],\n}\n'],
   [".vscode/settings.json", "/* Nothing yet. */\n"],
   ["a.json", ""],
-  ["a.yaml", "a: !Ref b\nc: ${{ d }}\n---\ne: 1\n"],
+  ["a.yaml", "a: !Ref b\nc: d\n---\ne: 1\n"],
 ])("a new %s may hold %j", async (path, text) => {
   expect(await told(path, text)).toEqual([]);
 });

@@ -14,7 +14,7 @@ interface Opener {
  */
 export function bracketFaults(text: string, literal: RegExp): Fault[] {
   const tokens = new RegExp(
-    `^[ \\t]*#[ \\t]*(?<directive>if|el|endif)(?:\\\\\\n|[^\\n/])*|${literal.source}|(?<mark>[()[\\]{}"])`,
+    `^[ \\t]*#[ \\t]*(?<directive>if|el|endif)(?:\\\\\\n|"[^"\\n]*"|[^\\n/])*|${literal.source}|(?<mark>[()[\\]{}"])`,
     "gm",
   );
   const conditions: { index: number; atStart: Opener[]; afterFirst?: Opener[] }[] = [];

@@ -1,6 +1,7 @@
 import { type Hunk, lineBefore } from "../../text/hunks.ts";
 import type { Code, SyntaxFault } from "../types.ts";
 import { bracketFaults } from "./brackets.ts";
+import { branchesOf } from "./conditionals.ts";
 import { RULES, type Rule } from "./rules.ts";
 import { type Fault, parseFaults } from "./tree.ts";
 
@@ -39,23 +40,53 @@ async function byExactParser(rule: Rule, change: Change): Promise<Fault[] | unde
   return [{ ...(located ?? { line: 1, lastLine: Number.POSITIVE_INFINITY }), message: faults[0].message }];
 }
 
-async function byGrammar(rule: Rule, change: Change): Promise<Fault[] | undefined> {
-  const { after, before, hunks } = change;
-  const faults = await treeFaults(rule, after.text);
-  if (!faults?.length) return faults;
-  const unpaired = rule.literal ? bracketFaults(after.text, rule.literal) : [];
-  if (rule.literal && unpaired.length > 0 && bracketFaults(before ?? "", rule.literal).length === 0) return unpaired;
-  if (before === undefined) return rule.cleanBefore ? [] : faults;
-  const old = await treeFaults(rule, before);
+async function byGrammar(rule: Rule, { after, before, hunks }: Change): Promise<Fault[] | undefined> {
+  const flagged = await treeFaults(rule, after.text);
+  if (!flagged) return undefined;
+  if (rule.literal && (flagged.length > 0 || rule.hasConditionals)) {
+    // Where the grammar is content it knows brackets better, but it takes a stray `#endif` for any other directive.
+    const unpaired = bracketFaults(after.text, rule.literal).filter(
+      ({ message }) => flagged.length > 0 || message.includes("#"),
+    );
+    if (unpaired.length > 0 && bracketFaults(before ?? "", rule.literal).length === 0) return unpaired;
+  }
+  if (before === undefined && rule.needsBefore) return [];
+  const faults = await fewestFaults(rule, after, flagged);
+  if (before === undefined || !faults?.length) return faults;
+  const old = await fewestFaults(rule, { ...after, text: before }, await treeFaults(rule, before));
   if (!old) return undefined;
-  if (faults.length <= old.length || (rule.cleanBefore && old.length > 0)) return [];
+  if (faults.length <= old.length || (old.length > 0 && rule.cleanBefore?.test(after.path))) return [];
   const oldLines = new Set<number | Hunk>(old.map(({ line }) => line));
   return faults.filter(({ line }) => !oldLines.has(lineBefore(hunks, line)));
 }
 
-async function treeFaults({ grammar, oddities }: Rule, text: string): Promise<Fault[] | undefined> {
+/** Gives a flagged text the benefit of the doubt: one branch of each `#if` at a time, and a `.h` file as C++. */
+async function fewestFaults(
+  rule: Rule,
+  { path, text }: Code,
+  flagged: Fault[] | undefined,
+): Promise<Fault[] | undefined> {
+  const branches = rule.hasConditionals ? branchesOf(text) : [];
+  const readings = branches.length > 0 ? [{ grammar: rule.grammar, texts: branches }] : [];
+  if (/\.h$/i.test(path)) readings.push({ grammar: "cpp", texts: branches.length > 0 ? branches : [text] });
+  let fewest = flagged;
+  for (const { grammar, texts } of readings) {
+    if (!fewest?.length) break;
+    const byLine = new Map<number, Fault>();
+    for (const reading of texts) {
+      const faults = await treeFaults({ ...rule, grammar }, reading);
+      if (!faults) return undefined;
+      for (const fault of faults) byLine.set(fault.line, fault);
+    }
+    if (byLine.size < fewest.length) fewest = [...byLine.values()];
+  }
+  return fewest;
+}
+
+async function treeFaults({ grammar, oddities = [], unknown = [] }: Rule, text: string): Promise<Fault[] | undefined> {
   const { withTree } = await import("../parser.ts");
-  return withTree(grammar, text, (root) => [...parseFaults(root), ...(oddities?.(root, text) ?? [])]);
+  const known = unknown.reduce((respelled, [pattern, plain]) => respelled.replace(pattern, plain), text);
+  return withTree(grammar, known, (root) => [...parseFaults(root), ...oddities.flatMap((find) => find(root, known))]);
 }
 
 /** A few faults on lines that exist, those nearest to the change first. A wide one is put where the change meets it. */

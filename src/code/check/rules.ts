@@ -1,11 +1,11 @@
-import type { Node } from "web-tree-sitter";
 import type { GrammarName } from "../grammars.ts";
 import type { Code, LanguageName, SyntaxFault } from "../types.ts";
 import { jsonReader } from "./json.ts";
+import { bashBodies, cssSemicolons, doubled, isInRustMacro, isRubyName, type Oddity, strayWords } from "./oddities.ts";
 import { pythonFaults } from "./python.ts";
 import { complaintOf } from "./quick.ts";
 import { scriptFaults } from "./script.ts";
-import { type Fault, strayWords } from "./tree.ts";
+import type { Fault } from "./tree.ts";
 
 /** A text's faults, or undefined where the parser gave up. */
 export type Reader = (text: string) => Fault[] | undefined;
@@ -16,10 +16,14 @@ export interface Rule {
   exact?: (after: Code, before: string | undefined) => Reader;
   /** The language's comments and strings, between which brackets must pair. */
   literal?: RegExp;
-  /** Faults that the grammar lets pass. */
-  oddities?: (root: Node, text: string) => Fault[];
-  /** The grammar flags much valid code, so its errors count only where it had none with the old text. */
-  cleanBefore?: boolean;
+  oddities?: Oddity[];
+  /** Valid code that the grammar does not know, and what it is given instead. Lines keep their numbers. */
+  unknown?: [RegExp, string][];
+  hasConditionals?: boolean;
+  /** The grammar flags much valid code, so in files of these names its errors count only if the old text had none. */
+  cleanBefore?: RegExp;
+  /** It flags too many valid files for its errors to count in a new one. Brackets still do. */
+  needsBefore?: boolean;
   /** Marks a text that only looks like the language, which is then not checked. */
   foreign?: RegExp;
 }
@@ -42,6 +46,15 @@ const C_LITERAL = anyOf(
   CHARACTER,
 );
 
+const STATEMENT_WORDS = "if else for while return break continue case";
+const C_FAMILY: Omit<Rule, "grammar"> = {
+  literal: C_LITERAL,
+  hasConditionals: true,
+  needsBefore: true,
+  cleanBefore: /\.(h\w*|ipp)$/i,
+  oddities: [strayWords("type_identifier", STATEMENT_WORDS), strayWords("identifier", STATEMENT_WORDS)],
+};
+
 const script: Rule["exact"] = (code) => (text) => scriptFaults({ ...code, text });
 
 /** Bun's parsers of data name no line. */
@@ -62,10 +75,11 @@ export const RULES: Partial<Record<LanguageName, Rule>> = {
   json: { grammar: "json", exact: jsonReader },
   yaml: { grammar: "yaml", exact: () => dataReader(Bun.YAML), foreign: /(^|^[ \t]*-|^[^#\n]*:)[ \t]*(\{\{|\{%|<%)/m },
   toml: { grammar: "toml", exact: () => dataReader(Bun.TOML), foreign: /(^|=)[ \t]*(\{\{|\{%|<%)/m },
-  python: { grammar: "python", oddities: pythonFaults },
-  go: { grammar: "go", literal: anyOf(COMMENT, STRING, /`[^`]*`/, CHARACTER) },
+  python: { grammar: "python", oddities: [pythonFaults] },
+  go: { grammar: "go", oddities: [doubled("package_clause")], literal: anyOf(COMMENT, STRING, /`[^`]*`/, CHARACTER) },
   rust: {
     grammar: "rust",
+    oddities: [strayWords("identifier", "else let fn impl pub struct enum return", isInRustMacro)],
     literal: anyOf(
       NESTED_COMMENT,
       /\b[bc]?r(?<tag>#*)"[\s\S]*?"\k<tag>/,
@@ -73,11 +87,21 @@ export const RULES: Partial<Record<LanguageName, Rule>> = {
       /'(?:[^'\\\n]|\\.[^'\n]{0,8})'/,
     ),
   },
-  java: { grammar: "java", literal: anyOf(COMMENT, /"""(?:[^\\]|\\[\s\S])*?"""/, STRING, CHARACTER) },
-  c: { grammar: "c", literal: C_LITERAL, cleanBefore: true },
-  cpp: { grammar: "cpp", literal: C_LITERAL, cleanBefore: true },
+  java: {
+    grammar: "java",
+    oddities: [
+      strayWords("identifier", STATEMENT_WORDS),
+      strayWords("type_identifier", `${STATEMENT_WORDS} catch finally`),
+      doubled("package_declaration"),
+    ],
+    literal: anyOf(COMMENT, /"""(?:[^\\]|\\[\s\S])*?"""/, STRING, CHARACTER),
+  },
+  c: { grammar: "c", ...C_FAMILY },
+  cpp: { grammar: "cpp", ...C_FAMILY },
   csharp: {
     grammar: "csharp",
+    hasConditionals: true,
+    unknown: [[/(?<=[=(,:?>]\s{1,8}|[(]|return )\[\]/g, "null"]],
     literal: anyOf(
       /^[ \t]*#.*/,
       COMMENT,
@@ -101,26 +125,40 @@ export const RULES: Partial<Record<LanguageName, Rule>> = {
   swift: {
     grammar: "swift",
     literal: anyOf(NESTED_COMMENT, /(?<tag>#+)["/][\s\S]*?["/]\k<tag>/, TRIPLE, STRING),
-    cleanBefore: true,
+    cleanBefore: /./,
+    needsBefore: true,
+    hasConditionals: true,
+    unknown: [[/\bin try /g, "in "]],
   },
-  php: { grammar: "php" },
+  php: {
+    grammar: "php",
+    oddities: [
+      doubled(
+        "namespace_use_declaration simple_parameter property_promotion_parameter property_declaration method_declaration",
+      ),
+    ],
+  },
   ruby: {
     grammar: "ruby",
-    oddities: strayWords("identifier", "end else elsif when rescue ensure then do", isRubyName),
+    oddities: [strayWords("identifier", "end else elsif when rescue ensure then do", isRubyName)],
   },
-  bash: { grammar: "bash", oddities: strayWords("command_name", "fi done esac then do else elif } ]]") },
-  r: { grammar: "r", oddities: strayWords("identifier", "else") },
+  bash: {
+    grammar: "bash",
+    oddities: [strayWords("command_name", "fi done esac then do else elif } ]]"), bashBodies],
+    // Extended patterns, and a variable inside an option's pattern.
+    unknown: [
+      [/(?<!\\)[@?*+!]\((?:[^()\n"'`]|\([^()\n]*\))*\)/g, "x"],
+      [/-\$\{\w+\}/g, "x"],
+    ],
+  },
+  r: { grammar: "r", oddities: [strayWords("identifier", "else")] },
   css: {
     grammar: "css",
+    oddities: [cssSemicolons],
+    unknown: [
+      [/url\([^"'()\n]*\)/g, "x"],
+      [/(?<=[{;]\s{0,40})\*(?=[a-z-]+:)/g, ""],
+    ],
     literal: anyOf(/\/\*[\s\S]*?\*\//, STRING, /'(?:[^'\\\n]|\\[\s\S])*'/, /url\([^"'()\n]*\)/, /\\./),
   },
 };
-
-/** As in `range.end`, `def end` and `end:`. */
-function isRubyName(node: Node): boolean {
-  const before = node.previousSibling?.type ?? "";
-  return (
-    [".", "&.", "::", "def"].includes(before) ||
-    /^(keyword_parameter|alias|undef|setter)$/.test(node.parent?.type ?? "")
-  );
-}

@@ -33,17 +33,3 @@ export function parseFaults(root: Node): Fault[] {
   }
   return faults;
 }
-
-/** Keywords that a grammar took for names, as it does wherever the keyword itself makes no sense. */
-export function strayWords(
-  kinds: string,
-  words: string,
-  isName: (node: Node) => boolean = () => false,
-): (root: Node) => Fault[] {
-  const keywords = new Set(words.split(" "));
-  return (root) =>
-    root
-      .descendantsOfType(kinds.split(" "))
-      .filter((node) => keywords.has(node.text) && !isName(node))
-      .map((node) => faultOn(node, `unexpected ${node.text}`));
-}
