@@ -2,6 +2,7 @@ import type { Command } from "./commands/command.ts";
 import { EDIT } from "./commands/edit.ts";
 import { LIST } from "./commands/list.ts";
 import { LOG } from "./commands/log.ts";
+import { OUTLINE } from "./commands/outline.ts";
 import { PATCH } from "./commands/patch.ts";
 import { READ } from "./commands/read.ts";
 import { SEARCH } from "./commands/search.ts";
@@ -13,6 +14,7 @@ import { type Answer, textOf } from "./render/answer.ts";
 import { renderEdit, renderUndo, renderWrite } from "./render/change.ts";
 import { renderList } from "./render/list.ts";
 import { renderLog } from "./render/log.ts";
+import { renderOutline } from "./render/outline.ts";
 import { renderRead } from "./render/read.ts";
 import { renderSearch } from "./render/search.ts";
 import type { Style } from "./render/style.ts";
@@ -69,6 +71,7 @@ function call<Input extends object, Result extends Noted>(
 export const calls = {
   list: call(LIST, async () => (await import("./operations/list.ts")).list, renderList),
   read: call(READ, async () => (await import("./operations/read.ts")).read, renderRead),
+  outline: call(OUTLINE, async () => (await import("./operations/outline.ts")).outline, renderOutline),
   search: call(SEARCH, async () => (await import("./operations/search.ts")).search, renderSearch),
   write: call(WRITE, async () => (await import("./operations/write.ts")).write, renderWrite),
   edit: call(EDIT, async () => (await import("./operations/edit.ts")).edit, renderEdit),

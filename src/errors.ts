@@ -23,6 +23,7 @@ export type ErrorCode =
   | "nothing_to_undo"
   | "busy"
   | "timeout"
+  | "syntax"
   | "io"
   | "internal";
 
@@ -141,6 +142,10 @@ export class BusyError extends LinepinError {
 export class TimeoutError extends LinepinError {
   override readonly name = "TimeoutError";
   readonly code = "timeout";
+}
+export class SyntaxCheckError extends LinepinError {
+  override readonly name = "SyntaxCheckError";
+  readonly code = "syntax";
 }
 export class IoError extends LinepinError {
   override readonly name = "IoError";

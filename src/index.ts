@@ -3,6 +3,7 @@ import type { Shape } from "./commands/command.ts";
 import type { EditInput } from "./commands/edit.ts";
 import type { ListInput, ListResult } from "./commands/list.ts";
 import type { LogInput, LogResult } from "./commands/log.ts";
+import type { OutlineInput, OutlineResult } from "./commands/outline.ts";
 import type { PatchInput } from "./commands/patch.ts";
 import type { ReadInput, ReadResult } from "./commands/read.ts";
 import type { ChangeResult } from "./commands/results.ts";
@@ -19,6 +20,7 @@ import { PLAIN } from "./render/style.ts";
 export type { EditInput, LineEditEntry, TextEditEntry } from "./commands/edit.ts";
 export type { ListEntry, ListInput, ListResult } from "./commands/list.ts";
 export type { LogEntry, LogInput, LogResult } from "./commands/log.ts";
+export type { OutlineFile, OutlineInput, OutlineResult, OutlineSymbol } from "./commands/outline.ts";
 export type { PatchInput } from "./commands/patch.ts";
 export type { ReadFile, ReadInput, ReadResult } from "./commands/read.ts";
 export type { AnchoredLine, ChangedFile, ChangeResult, Region } from "./commands/results.ts";
@@ -48,6 +50,7 @@ export {
   SearchTextNotFoundError,
   StaleAnchorError,
   StaleFileError,
+  SyntaxCheckError,
   TimeoutError,
   TooLargeError,
   UsageError,
@@ -86,6 +89,14 @@ export function list(input: ListInput = {}, settings: Settings = {}): Promise<An
  */
 export function read(input: ReadInput, settings: Settings = {}): Promise<Answered<ReadResult>> {
   return answered(calls.read, input, settings);
+}
+
+/**
+ * Gives the declarations of files, or of those in folders, with their lines.
+ * @example await outline({ path: "src", depth: 1 })
+ */
+export function outline(input: OutlineInput = {}, settings: Settings = {}): Promise<Answered<OutlineResult>> {
+  return answered(calls.outline, input, settings);
 }
 
 /**

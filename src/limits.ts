@@ -18,3 +18,5 @@ export const MAX_BATCH_EDITS = 100_000;
 export const HUGE_FILE_BYTES = 64 * MB;
 /** The most that one change may store for `undo`. */
 export const MAX_UNDO_BYTES = 32 * MB;
+/** A larger file gets no outline and no syntax check. */
+export const MAX_PARSED_BYTES = 2 * MB;

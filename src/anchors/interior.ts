@@ -27,6 +27,21 @@ export function unseenLines(history: History, span: LineSpan): LineSpan[] {
   return asSpans(unseen);
 }
 
+/** The same for lines that a name chose. An agent that has looked at the file since knows what the name stands for. */
+export function unseenSinceLook(history: History, span: LineSpan): LineSpan[] {
+  let looked = 0;
+  while (history.at(looked) && !history.at(looked)?.wasLookedAt) looked++;
+  const version = history.at(looked);
+  if (!version) return unseenLines(history, span);
+  const first = { ...version, undisturbed: true };
+  const since: History = {
+    at: (age) => (age < looked ? history.at(age) : age === looked ? first : undefined),
+    presentLines: (lines) => history.presentLines(lines),
+    truncated: false,
+  };
+  return unseenLines(since, span);
+}
+
 /** Asks whether a version's line is cleared, going back through the agent's own changes but no one else's. */
 function knowledgeIn(history: History): (age: number, line: number) => boolean {
   const twins = new Map<number, number | undefined>();

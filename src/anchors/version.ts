@@ -24,6 +24,8 @@ export interface Version {
   drifted: boolean;
   /** Whether it is known that no one else has changed the file since the agent first met it. */
   undisturbed: boolean;
+  /** Whether the agent read or outlined this version. */
+  wasLookedAt?: boolean;
 }
 
 /** The versions of one file. Age 0 is the file as it is now. */
@@ -41,6 +43,8 @@ export interface Showing {
   soft?: readonly LineSpan[];
   /** A `read`, which also brings the agent up to date for `write` and for shift hints. */
   isRead?: boolean;
+  /** An `outline`, which shows no line, but tells the agent what the file declares. */
+  isLook?: boolean;
 }
 
 export function wasShown(version: Version, line: number): boolean {
@@ -92,7 +96,8 @@ function asOneHunk(hunks: readonly Hunk[]): Hunk[] {
   ];
 }
 
-export function afterShowing(version: Version, file: TextFile, { firm = [], soft = [], isRead }: Showing): Version {
+export function afterShowing(version: Version, file: TextFile, showing: Showing): Version {
+  const { firm = [], soft = [], isRead, isLook } = showing;
   return {
     ...version,
     snapshot: version.snapshot.including(file, [...firm, ...soft]),
@@ -100,5 +105,6 @@ export function afterShowing(version: Version, file: TextFile, { firm = [], soft
     soft: mergeSpans([...version.soft, ...soft]),
     baseline: isRead ? version.identity : version.baseline,
     drifted: version.drifted && !isRead,
+    wasLookedAt: version.wasLookedAt || isRead || isLook,
   };
 }

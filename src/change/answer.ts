@@ -11,6 +11,7 @@ import { entriesOfBatch } from "./log-entries.ts";
 import { changing, type Outcome } from "./plan.ts";
 import { canBeUndone } from "./record.ts";
 import { Regions } from "./regions.ts";
+import { faultLineOf } from "./syntax.ts";
 
 const DRIFT_NOTE =
   "someone else has shifted lines since your read. Your earlier anchors still work as they were shown.";
@@ -55,7 +56,12 @@ export function answerOf(
   });
   const shown = new Map<Outcome, LineSpan[]>();
   for (const [index, { regions }] of result.files.entries()) {
-    if (parts[index]?.changed) shown.set(outcomes[index] as Outcome, spansOf(regions.flatMap(({ lines }) => lines)));
+    const outcome = outcomes[index] as Outcome;
+    const line = faultLineOf(outcome);
+    shown.set(outcome, [
+      ...spansOf(regions.flatMap(({ lines }) => lines)),
+      ...(line ? [{ from: line, to: line }] : []),
+    ]);
   }
   return { result, shown };
 }
@@ -78,7 +84,7 @@ export async function dryRunAnswerOf(
   });
 }
 
-function changedFile({ path, action, from, edits, after, lineCount, content }: Outcome): ChangedFile {
+function changedFile({ path, action, from, edits, after, lineCount, content, faults }: Outcome): ChangedFile {
   return {
     path: path.name,
     action,
@@ -89,6 +95,7 @@ function changedFile({ path, action, from, edits, after, lineCount, content }: O
     bytes: content.size,
     regions: [],
     regionsLeftOut: 0,
+    syntaxErrors: faults ?? null,
   };
 }
 

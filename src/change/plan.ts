@@ -1,3 +1,4 @@
+import type { SyntaxFault } from "../code/types.ts";
 import type { ChangedFile } from "../commands/results.ts";
 import { EncodingError } from "../errors.ts";
 import type { ProjectPath } from "../fs/project.ts";
@@ -33,6 +34,8 @@ export interface Outcome extends PlannedChange {
   /** How many lines `after` has. */
   lineCount: number;
   changesMode: boolean;
+  /** The syntax errors that it brings in, once it has been checked. */
+  faults?: SyntaxFault[];
 }
 
 export function changing(outcomes: readonly Outcome[]): Outcome[] {

@@ -13,6 +13,7 @@ import { guard } from "./guards.ts";
 import { JournalEntry, settleKilledChanges } from "./journal-entry.ts";
 import { changing, type Outcome, outcomeOf, vacatingFirst } from "./plan.ts";
 import { prepareRecord, recordRewrite } from "./record.ts";
+import { checkSyntax } from "./syntax.ts";
 
 /** Changes the draft. It may read other files, but changes only those that were named. */
 export type Planner = (draft: Draft) => void | Promise<void>;
@@ -38,6 +39,7 @@ export function transact(
     }
     const outcomes = vacatingFirst(draft.changes()).map((change) => outcomeOf(session, change));
     draft.notes.push(...guard(session, outcomes, force));
+    draft.notes.unshift(...(await checkSyntax(session, changing(outcomes), dryRun ?? false)));
     const isSeveral = changing(outcomes).length > 1 || outcomes.some(({ action }) => action === "moved");
     if (isSeveral) project.requireWritableFolder(project.root);
     return dryRun ? dryRunAnswerOf(session, draft, outcomes) : carryOut(session, draft, outcomes);

@@ -2,6 +2,7 @@ import type { Command } from "../commands/command.ts";
 import { UsageError } from "../errors.ts";
 import { fieldsOf } from "../input/check.ts";
 import { MAX_BATCH_BYTES, MAX_LINE_BYTES } from "../limits.ts";
+import { looksLikePlace } from "../requests/target.ts";
 import { quoted } from "../wording.ts";
 import type { Arguments } from "./arguments.ts";
 
@@ -54,7 +55,7 @@ async function stdinText(what: string, isAskedFor: boolean, maxBytes: number): P
 async function editOperands(args: Arguments, { find, edits }: Values): Promise<Values> {
   const { actionNamed, isActionName } = await import("../requests/edits.ts");
   const [, path, action, line, ...words] = args.words;
-  const hasTarget = /^\d/.test(line ?? "");
+  const hasTarget = looksLikePlace(line ?? "");
   const hasOtherForm = find !== undefined || edits !== undefined;
   if (hasOtherForm && !(isActionName(action ?? "") && hasTarget)) {
     return {

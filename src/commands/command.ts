@@ -78,6 +78,8 @@ export interface Command<Input = Record<string, unknown>> extends Shape<Input> {
   /** What the tool's description adds, and help too. */
   advice?: string;
   changesFiles: boolean;
+  /** Whether the syntax check follows it. */
+  isChecked?: boolean;
   /** What other tools call it. */
   aliases?: readonly string[];
   /** Whether its short flags combine, as in `-iw`. Where there is content, such a word is that. */

@@ -45,7 +45,7 @@ const ONE_EDIT: FieldsOf<Omit<LineEditEntry & TextEditEntry, "path">> = {
     isOperand: true,
     hint: "TARGET",
     description:
-      "An anchor (12:a3f) or inclusive range (12:a3f,15:6e4). insert goes before it; insert_after 0:000 is the top",
+      "An anchor (12:a3f), inclusive range (12:a3f,15:6e4), symbol:NAME, or block:12:a3f (the statement there). insert goes before it; 0:000 is the top",
     aliases: ["target", "anchor"],
   },
   content: {
@@ -94,6 +94,7 @@ export const EDIT: Command<EditInput> = {
     "Give action, line and content; or find and replace; or edits, a batch of either. Leave anchors out of content. " +
     "Earlier anchors keep working, so do not read again.",
   changesFiles: true,
+  isChecked: true,
   forms: [
     "PATH replace|insert|insert-after|delete TARGET [CONTENT... | -] [--raw]",
     "PATH... --find TEXT --replace TEXT [--all] [--word]",

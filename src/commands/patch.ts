@@ -10,6 +10,7 @@ export interface PatchInput extends ChangeInput {
 export const PATCH: Command<PatchInput> = {
   description: "Apply a '*** Begin Patch' envelope or a unified diff: all files, or none",
   changesFiles: true,
+  isChecked: true,
   aliases: ["apply_patch"],
   forms: ["[PATCH | -]"],
   operands: ["patch"],

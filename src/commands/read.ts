@@ -10,6 +10,8 @@ export interface ReadInput {
   /** `A-B`, `A-` or `A`, or several with commas. Defaults to the first 1,000. */
   lines?: string;
   tail?: number;
+  /** The declarations with this dotted name, or this tail of one. A path may then be a folder. */
+  symbol?: string;
   /** `A-B`, `A-` or `A`: the characters to show of each line. Defaults to the first 2,000. */
   columns?: string;
   /** Only the file's text: one path, one range, never cut. */
@@ -73,6 +75,11 @@ export const READ: Command<ReadInput> = {
     path: { ...PATHS, isRequired: true },
     lines: { type: "text", hint: "A-B,...", description: "A-B, A- or A, or several with commas" },
     tail: { type: "count", least: 1, hint: "N", description: "The last N lines", isEvident: true },
+    symbol: {
+      type: "text",
+      hint: "NAME",
+      description: "Only this declaration (total, Cart.total); path may be a folder",
+    },
     columns: { type: "text", hint: "A-B", description: "A-B: these characters of each line" },
     plain: { type: "flag", description: "Only the text, without anchors; never cut" },
     into: { type: "object" },
@@ -83,5 +90,11 @@ export const READ: Command<ReadInput> = {
     range: say`Use ${argument("lines", "A-B")}.`,
     "-n": say`Lines are numbered already. For a part, use ${argument("lines", "1-20")} or ${argument("tail", 20)}.`,
   },
-  examples: ["read app.py", "read app.py --lines 40-60,200-", "read build.log --tail 20", "read a.ts b.ts"],
+  examples: [
+    "read app.py",
+    "read src --symbol Cart.total",
+    "read app.py --lines 40-60,200-",
+    "read build.log --tail 20",
+    "read a.ts b.ts",
+  ],
 };

@@ -35,6 +35,8 @@ export interface ChangedFile {
   regions: Region[];
   /** How many more regions the budget left out. */
   regionsLeftOut: number;
+  /** The errors that the change brought in; null for a file that was not checked. */
+  syntaxErrors: { line: number; message: string }[] | null;
 }
 
 export interface ChangeResult {

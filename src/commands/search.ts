@@ -17,6 +17,8 @@ export interface SearchInput {
   /** These two overrule `context` on their side. */
   afterContext?: number;
   beforeContext?: number;
+  /** Also the line that names the declaration around each hit. */
+  showFunction?: boolean;
   /** Only the paths with a hit. `limit` then counts files. */
   filesWithMatches?: boolean;
   /** Only how many lines match in each file. `limit` then counts files. */
@@ -114,6 +116,7 @@ export const SEARCH: Command<SearchInput> = {
     context: context("C", "around", "context_lines"),
     afterContext: context("A", "after", "after"),
     beforeContext: context("B", "before", "before"),
+    showFunction: { type: "flag", short: "p", description: "Also the declaration around each hit" },
     filesWithMatches: {
       type: "flag",
       short: "l",

@@ -12,6 +12,10 @@ export interface Settings {
   deny?: readonly string[];
   /** The budget for an answer's text. Defaults to 30,000; 0 lifts it. */
   maxBytes?: number;
+  /** Refuse a change that leaves a file with a new syntax error. */
+  strict?: boolean;
+  /** Skip the syntax check. */
+  noCheck?: boolean;
   /** Where the ledger, log and undo history live. Defaults to `LINEPIN_STATE_DIR`, then the platform's folder. */
   stateDir?: string;
   /** Adds the removed lines to the regions of a change, so that it can be shown as a diff. */
@@ -49,10 +53,17 @@ export const SETTINGS: FieldsOf<Settings> = {
     description: `The answer's budget: ${DEFAULT_MAX_BYTES} by default, 0 lifts it`,
     isEvident: true,
   },
+  strict: {
+    type: "flag",
+    variable: "LINEPIN_STRICT",
+    description: "Refuse a change that breaks a file's syntax",
+    isEvident: true,
+  },
+  noCheck: { type: "flag", variable: "LINEPIN_NO_CHECK", description: "Skip the syntax check", isEvident: true },
   stateDir: { type: "text" },
   showRemoved: { type: "flag" },
   signal: { type: "object" },
 };
 
 /** What a call to the server may set for itself. The others are the server's, so that no call can widen them. */
-export const CALL_SETTINGS = ["agent", "maxBytes"] as const satisfies (keyof Settings)[];
+export const CALL_SETTINGS = ["agent", "maxBytes", "strict", "noCheck"] as const satisfies (keyof Settings)[];

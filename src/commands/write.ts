@@ -13,6 +13,7 @@ export interface WriteInput extends ChangeInput {
 export const WRITE: Command<WriteInput> = {
   description: "Create or replace a whole file, and its folders",
   changesFiles: true,
+  isChecked: true,
   forms: ["PATH [CONTENT | -]"],
   operands: ["path", "content"],
   fields: {

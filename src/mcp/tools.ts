@@ -1,6 +1,6 @@
 import { CALLS_BY_NAME } from "../calls.ts";
 import type { Command, Field, Fields, FieldType } from "../commands/command.ts";
-import { CALL_SETTINGS, SETTINGS } from "../commands/settings.ts";
+import { SETTINGS } from "../commands/settings.ts";
 import { separated } from "../phrase.ts";
 
 /** Flat JSON Schema: some hosts reject `oneOf`, `anyOf`, `allOf`, `$ref` and `$schema`. */
@@ -32,8 +32,9 @@ function propertiesOf(fields: Fields, isInEntry = false): Record<string, Propert
   return properties;
 }
 
-function toolOf(name: string, { description, advice, changesFiles, fields }: Command): object {
-  const settings = Object.fromEntries(CALL_SETTINGS.map((setting) => [setting, SETTINGS[setting]]));
+function toolOf(name: string, { description, advice, changesFiles, isChecked, fields }: Command): object {
+  const { agent, maxBytes, strict, noCheck } = SETTINGS;
+  const settings = { agent, maxBytes, ...(isChecked && { strict, noCheck }) };
   const required = Object.keys(fields).filter((own) => fields[own]?.isRequired && !fields[own].plural);
   return {
     name,

@@ -4,8 +4,10 @@ import { transact } from "../change/transaction.ts";
 import type { EditInput } from "../commands/edit.ts";
 import type { ChangeResult } from "../commands/results.ts";
 import { type Replaced, replaceAll } from "../placing/finds.ts";
+import type { Located } from "../placing/locate.ts";
+import { locateAll } from "../placing/locate.ts";
 import { notesOnPlaced } from "../placing/notes.ts";
-import { type Placed, placeAll } from "../placing/targets.ts";
+import { type Placed, placedAt } from "../placing/targets.ts";
 import { type Form, type Request, requestsOf } from "../requests/forms.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { refuseSplitRange } from "../slips/pasted-output.ts";
@@ -20,16 +22,19 @@ export async function edit(input: EditInput, session: Session): Promise<ChangeRe
   const { form, requests: named } = requestsOf(input);
   using spools = new DisposableStack();
   const names = named.map(({ path }) => path);
-  return await transact(session, names, input, (draft) => {
+  return await transact(session, names, input, async (draft) => {
     const requests = opened(draft, named, form);
     const isBatch = form === "batch";
     const byFile = Map.groupBy(requests, ({ file }) => file);
-    const targeted = requests.flatMap(({ file, edit, number }) => ("target" in edit ? [{ file, edit, number }] : []));
+    const targeted = requests.flatMap(({ file, edit, number }) =>
+      "target" in edit ? [{ file, edit, number, place: edit.target }] : [],
+    );
     const sought = requests.flatMap(({ file, edit, number }) =>
       "find" in edit ? [{ file, edit, number, isAlone: byFile.get(file)?.length === 1 }] : [],
     );
 
-    const placed = placeAll(session, targeted, { isBatch, isDryRun: input.dryRun ?? false });
+    const located = await locateAll(session, targeted, { isBatch, isDryRun: input.dryRun ?? false });
+    const placed = targeted.map((one) => placedAt(one, one.edit, located.get(one) as Located));
     const replaced = replaceAll(session, sought, isBatch, spools);
     draft.notes.push(...notesOnPlaced(session, placed, isBatch));
     if (form === "line") takeAsTyped(session, draft, placed[0] as Placed, input);

@@ -18,11 +18,14 @@ import { counted, quoted } from "../wording.ts";
 const EVERY_LINE: LineSpan = { from: 1, to: Number.POSITIVE_INFINITY };
 
 /** Which lines the caller wants of each file. */
-type Wanted = { tail: number } | { ranges: LineSpan[] };
+type Wanted =
+  { tail: number } | { ranges: LineSpan[] /** Whether nothing past them is of interest. */; isAll?: boolean };
 
 interface Named {
   path: string;
   wanted: Wanted;
+  /** Where it is open already. */
+  file?: OpenText;
 }
 
 /** A path that the caller named: open, or with the reason why not. */
@@ -32,10 +35,7 @@ interface Source extends Named {
 }
 
 export async function read(input: ReadInput, session: Session): Promise<ReadResult> {
-  const paths = pathsWithLines(session.project, [input.path].flat()).map(({ path, ranges }) => ({
-    path,
-    wanted: wantedBy(input, ranges),
-  }));
+  const paths = await namedBy(input, session);
   const [{ path, wanted }] = paths as [Named];
   if (input.plain && (paths.length > 1 || ("ranges" in wanted && wanted.ranges.length > 1))) {
     throw new UsageError(say`${flag("plain")} takes one path and one range. Send a call for each.`);
@@ -49,6 +49,21 @@ export async function read(input: ReadInput, session: Session): Promise<ReadResu
   const result = input.plain ? readPlain(session, path, wanted, input.into) : readAnchored(session, paths, columns);
   session.saveShown();
   return result;
+}
+
+async function namedBy(input: ReadInput, session: Session): Promise<Named[]> {
+  const { symbol, lines, tail } = input;
+  const paths = [input.path].flat();
+  if (symbol === undefined) {
+    return pathsWithLines(session.project, paths).map(({ path, ranges }) => ({
+      path,
+      wanted: wantedBy(input, ranges),
+    }));
+  }
+  if ((lines ?? tail) !== undefined)
+    throw new UsageError(say`${argument("symbol")} names the lines already. Name them once.`);
+  const found = await (await import("../showing/symbols.ts")).symbolsIn(session, paths, symbol);
+  return [...found].map(([file, ranges]) => ({ path: file.path.name, file, wanted: { ranges, isAll: true } }));
 }
 
 function wantedBy({ lines, tail, plain }: ReadInput, inPath: LineSpan[] | undefined): Wanted {
@@ -98,9 +113,9 @@ function cutLineNotes(sources: readonly Source[], files: readonly ReadFile[], { 
 function readAnchored(session: Session, paths: readonly Named[], asked: Columns | undefined): ReadResult {
   const several = paths.length > 1;
   const columns = columnsToShow(session, asked);
-  const sources = paths.map(({ path, wanted }): Source => {
+  const sources = paths.map(({ path, wanted, file: known }): Source => {
     try {
-      const file = session.openText(session.project.resolve(path));
+      const file = known ?? session.openText(session.project.resolve(path));
       const open = { file, view: new LineView(file.text, columns), spans: rangesIn(file, wanted) };
       return { path: file.path.name, wanted, open, error: null };
     } catch (thrown) {
@@ -119,7 +134,7 @@ function readAnchored(session: Session, paths: readonly Named[], asked: Columns 
       page: source.open && new Page(source.open.view, source.open.spans, "tail" in source.wanted, session.ruler),
     }));
     const files = layOut(slots, budget).map(({ path, wanted, open, page, error }): ReadFile => {
-      const { lines, next } = page?.finish() ?? { lines: [], next: null };
+      const { lines, next } = page?.finish("ranges" in wanted && wanted.isAll) ?? { lines: [], next: null };
       return { path, lines, totalLines: open ? totalOf(open.file, wanted) : null, next, error };
     });
     const notes = [...aboutEncodings, ...(Number.isFinite(asked?.to) ? [] : cutLineNotes(sources, files, columns))];

@@ -73,7 +73,10 @@ async function gatherLines(session: Session, survey: Survey, pattern: Pattern, i
     const file = survey.open(entry);
     if (!file) continue;
     if (gathered.opened.length === 0) context = contextThatFits(session, file, hits[0] as Hit, context, budget);
-    const { part, complete } = showHits(session, file, hits.slice(0, room), context, budget);
+    const namingLineOf = input.showFunction
+      ? await (await import("../showing/symbols.ts")).namingLinesIn(file.text)
+      : undefined;
+    const { part, complete } = showHits(session, file, hits.slice(0, room), { ...context, namingLineOf }, budget);
     if (part.hits.length > 0) {
       gathered.parts.push(part);
       gathered.opened.push(file);

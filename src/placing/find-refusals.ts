@@ -8,7 +8,7 @@ import { formatLines, type ShownLine } from "../text/anchor.ts";
 import { listed, quoted } from "../wording.ts";
 
 /** The file's whole text where the budget has room for it, else the lines that the message shows. */
-function contentOf({ maxBytes }: Session, { text }: OpenText, shown: readonly ShownLine[]): string {
+export function contentOf({ maxBytes }: Session, { text }: OpenText, shown: readonly ShownLine[]): string {
   const { encoding, markLength } = text.format;
   if (maxBytes > 0 && text.size > (maxBytes + 1) * encoding.unit) return formatLines(shown);
   const content = encoding.decode(text.bytes(markLength, text.size));

@@ -1,9 +1,9 @@
-import type { ReadFile, ReadResult } from "../commands/read.ts";
+import type { ReadFile, ReadInput, ReadResult } from "../commands/read.ts";
 import type { MessagePart } from "../errors.ts";
 import type { Words } from "../phrase.ts";
 import { argument, say } from "../phrase.ts";
 import type { Answer } from "./answer.ts";
-import { type Style, verbatim } from "./style.ts";
+import { isHeaded, type Style, verbatim } from "./style.ts";
 
 function footer({ lines, totalLines, next }: ReadFile): Words {
   const [first, last] = [lines[0], lines.at(-1)];
@@ -18,11 +18,13 @@ function partsOf(file: ReadFile, style: Style): MessagePart[] {
   return [verbatim(style.lines(file.lines)), ...(file.next === null ? [] : [footer(file)])];
 }
 
-export function renderRead({ files, content, notes }: ReadResult, style: Style): Answer {
+export function renderRead({ files, content, notes }: ReadResult, style: Style, input: ReadInput): Answer {
   if (content !== null) return { body: [verbatim(content)], notes, isPlain: true };
   const body = files.flatMap((file, index) => [
     ...(index > 0 ? [""] : []),
-    ...(files.length > 1 ? [verbatim(style.header(file.path))] : []),
+    ...(isHeaded(files, input.symbol === undefined ? files[0]?.path : input.path)
+      ? [verbatim(style.header(file.path))]
+      : []),
     ...partsOf(file, style),
   ]);
   return { body, notes, failures: files.flatMap(({ error }) => error ?? []) };

@@ -1,3 +1,4 @@
+import type { OneOrMore } from "../commands/command.ts";
 import type { AnchoredLine, Region } from "../commands/results.ts";
 import type { MessagePart } from "../errors.ts";
 import type { Spelling } from "../phrase.ts";
@@ -36,4 +37,11 @@ export const PLAIN: Style = {
 
 export function verbatim(text: string): MessagePart {
   return { verbatim: text };
+}
+
+/** One file goes without a header if the caller named just that file, and not a folder with it. */
+export function isHeaded(files: readonly { path: string }[], typed: OneOrMore | undefined): boolean {
+  const [path, ...others] = [typed ?? "."].flat();
+  const nameOf = (name = ""): string | undefined => name.split(/[\\/]/).at(-1);
+  return files.length > 1 || others.length > 0 || nameOf(path) !== nameOf(files[0]?.path);
 }

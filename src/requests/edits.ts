@@ -3,13 +3,14 @@ import { closest } from "../text/closest.ts";
 import type { NewLines } from "../text/new-lines.ts";
 import { linesOfContent } from "../text/new-lines.ts";
 import { quoted } from "../wording.ts";
-import { parseTarget, type Target } from "./target.ts";
+import type { Place } from "./target.ts";
+import { parsePlace, positionsOf } from "./target.ts";
 
 export type Action = "replace" | "insert" | "insert-after" | "delete";
 
 export interface LineEdit {
   action: Action;
-  target: Target;
+  target: Place;
   lines: NewLines;
 }
 
@@ -50,7 +51,7 @@ export function lineEdit(
   content: string | readonly string[] | undefined,
 ): LineEdit {
   const action = actionNamed(actionName);
-  const target = parseTarget(String(line));
+  const target = parsePlace(String(line));
   if (action !== "delete" && content === undefined) {
     throw new UsageError(`${actionName} needs content. To remove lines, use the action delete.`);
   }
@@ -58,8 +59,8 @@ export function lineEdit(
     throw new UsageError("delete takes no content. To put other lines there, use replace; a range is written A,B.");
   }
   const inserts = action === "insert" || action === "insert-after";
-  if (inserts && target.start !== target.end) throw new UsageError(`${actionName} takes one line, not a range.`);
-  if (!inserts && (target.start.line === 0 || target.end.line === 0)) {
+  if (inserts && positionsOf(target).length > 1) throw new UsageError(`${actionName} takes one line, not a range.`);
+  if (!inserts && positionsOf(target).some((position) => position.line === 0)) {
     throw new UsageError("Line 0 is the top of the file, where you can only insert. Lines count from 1.");
   }
   return { action, target, lines: action === "delete" ? [] : linesOf(content ?? []) };

@@ -11,18 +11,41 @@ export interface Position {
 export interface Target {
   start: Position;
   end: Position;
+  /** Whether it goes on to the end of the statement that starts on its line. */
+  isBlock?: boolean;
 }
+
+/** Any TARGET. */
+export type Place = Target | { symbol: string };
 
 const POSITION = String.raw`(\d{1,15})(?::([0-9a-f]{3}))?`;
 const PLAIN = new RegExp(String.raw`^${POSITION}\|?(?:\s*[,-]\s*${POSITION}(?:\|.*)?)?$`, "is");
 /** Anchors pasted with their `|text`. The text may hold commas, so only a whole anchor starts a range's end. */
 const PASTED = /^(\d{1,15}):([0-9a-f]{3})\|[^\n]*?(?:,\s*(\d{1,15}):([0-9a-f]{3})(?:\|[^\n]*)?)?$/i;
 
-export function parseTarget(text: string): Target {
+export function parsePlace(text: string): Place {
+  const [, kind, rest = ""] = /^\s*(symbol|block):(.*)$/is.exec(text) ?? [];
+  if (kind === undefined) return parseTarget(text);
+  if (kind.toLowerCase() === "symbol" && rest.trim() !== "") return { symbol: rest.trim() };
+  const target = parseTarget(rest || text);
+  if (target.start === target.end && target.start.line > 0) return { ...target, isBlock: true };
+  throw new UsageError("block: takes the anchor of the block's first line alone, as in block:12:a3f.");
+}
+
+/** Whether a word of a command line has the form of a target. */
+export function looksLikePlace(word: string): boolean {
+  return /^(\d|symbol:|block:)/i.test(word);
+}
+
+export function positionsOf(place: Place): Position[] {
+  return "symbol" in place ? [] : [...new Set([place.start, place.end])];
+}
+
+function parseTarget(text: string): Target {
   const [, startLine, startHash, endLine, endHash] = PLAIN.exec(text.trim()) ?? PASTED.exec(text.trim()) ?? [];
   if (startLine === undefined) {
     throw new UsageError(
-      `${quoted(text)} is not a target. Use an anchor from read (12:a3f), a range (12:a3f,15:6e4) or line numbers (12 or 12,15).`,
+      `${quoted(text)} is not a target. Use an anchor from read (12:a3f), a range (12:a3f,15:6e4), line numbers (12 or 12,15), symbol:NAME or block:12:a3f.`,
     );
   }
   const start = position(startLine, startHash);
@@ -39,7 +62,8 @@ function position(line: string, hash: string | undefined): Position {
     : { line: Number(line), hash: hash.toLowerCase() };
 }
 
-export function formatTarget({ start, end }: Target): string {
-  const format = ({ line, hash }: Position): string => (hash === undefined ? `${line}` : `${line}:${hash}`);
-  return start === end ? format(start) : `${format(start)},${format(end)}`;
+export function formatPlace(place: Place): string {
+  if ("symbol" in place) return `symbol:${quoted(place.symbol).slice(1, -1)}`;
+  const anchors = positionsOf(place).map(({ line, hash }) => (hash === undefined ? `${line}` : `${line}:${hash}`));
+  return (place.isBlock ? "block:" : "") + anchors.join();
 }

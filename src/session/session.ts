@@ -41,6 +41,8 @@ export class Session implements Disposable {
   /** The part of a line that answers show. */
   readonly columns: Columns;
   readonly showRemoved: boolean;
+  readonly strict: boolean;
+  readonly noCheck: boolean;
   readonly signal: AbortSignal | undefined;
   readonly #sources: FileSource[] = [];
   readonly #ledgers = new Map<FileSource, FileLedger>();
@@ -53,6 +55,8 @@ export class Session implements Disposable {
   ) {
     this.store = new Store(settings.stateDir ?? process.env.LINEPIN_STATE_DIR);
     this.showRemoved = settings.showRemoved ?? false;
+    this.strict = settings.strict ?? false;
+    this.noCheck = settings.noCheck ?? false;
     this.signal = settings.signal;
     this.agent = settings.agent ?? "";
     this.maxBytes = settings.maxBytes ?? DEFAULT_MAX_BYTES;

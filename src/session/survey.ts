@@ -22,6 +22,7 @@ export class Survey {
   readonly walk: Walk;
   /** How many files a pattern has been tried on. */
   searched = 0;
+  readonly #named = new WeakSet<Entry>();
   readonly #passedOver: Record<PassedOver, string[]> = { binary: [], undecodable: [] };
 
   constructor(
@@ -39,6 +40,7 @@ export class Survey {
       if (!resolved.stats?.isDirectory()) project.open(resolved).close();
       return this.walk.start(resolved);
     });
+    for (const start of starts) this.#named.add(start);
     const seen = new Set<string>();
     for (const start of inPathOrder(starts)) {
       for (const entry of this.walk.files(start)) {
@@ -47,6 +49,11 @@ export class Survey {
         yield entry;
       }
     }
+  }
+
+  /** Whether the caller named this very file. */
+  isNamed(entry: Entry): boolean {
+    return this.#named.has(entry);
   }
 
   /** The files in which a pattern has hits. It may stop short after `most` hits in all. */

@@ -11,6 +11,8 @@ export type Part = SearchResult["files"][number];
 export interface Context {
   before: number;
   after: number;
+  /** For a hit, the line that names the declaration around it. */
+  namingLineOf?: (line: number) => number | undefined;
 }
 
 /** Context must not crowd out the first hit. */
@@ -20,7 +22,7 @@ export function contextThatFits(session: Session, file: OpenText, hit: Hit, want
     context.before + context.after > 0 &&
     !showHits(session, file, [hit], context, new Budget(budget.left)).complete
   ) {
-    context = { before: Math.floor(context.before / 2), after: Math.floor(context.after / 2) };
+    context = { ...context, before: Math.floor(context.before / 2), after: Math.floor(context.after / 2) };
   }
   return context;
 }
@@ -29,15 +31,20 @@ export function showHits(
   { ruler, columns: { to: lineChars } }: Session,
   { path, text }: OpenText,
   hits: readonly Hit[],
-  { before, after }: Context,
+  { before, after, namingLineOf }: Context,
   budget: Budget,
 ): { part: Part; complete: boolean } {
   const part: Part = { path: path.name, lines: [], hits: [] };
   if (hits.length > 0 && !budget.spendText(path.name)) return { part, complete: false };
   const columns = new Map(hits);
-  for (const { from, to } of mergeSpans(
-    hits.map(([line]) => ({ from: Math.max(1, line - before), to: line + after })),
-  )) {
+  const spans = hits.flatMap(([line]) => {
+    const naming = namingLineOf?.(line) ?? line;
+    return [
+      { from: Math.max(1, line - before), to: line + after },
+      { from: naming, to: naming },
+    ];
+  });
+  for (const { from, to } of mergeSpans(spans)) {
     for (const line of text.lines(from, to)) {
       const column = columns.get(line.number);
       const shown =

@@ -45,10 +45,12 @@ export class Page {
     return true;
   }
 
-  finish(): { lines: ShownLine[]; next: string | null } {
+  /** With `isAll`, only what was asked for and did not fit is left to go on with. */
+  finish(isAll = false): { lines: ShownLine[]; next: string | null } {
     const lines = this.fromEnd ? this.#lines.toReversed() : this.#lines;
     const remaining = this.#remaining;
-    if (remaining.length > (this.fromEnd ? 0 : 1)) return { lines, next: formatRanges(remaining) };
+    if (remaining.length > (this.fromEnd || isAll ? 0 : 1)) return { lines, next: formatRanges(remaining) };
+    if (isAll) return { lines, next: null };
     const following = remaining[0]?.from ?? (lines.at(-1)?.line ?? 0) + 1;
     return { lines, next: this.view.file.hasLine(following) ? `${following}-` : null };
   }

@@ -136,6 +136,7 @@ export class FileLedger implements History {
       soft: mergeSpans([...stored.soft, ...mine.soft]),
       baseline: mine.baseline === mine.identity ? mine.baseline : stored.baseline,
       drifted: mine.drifted && stored.drifted,
+      wasLookedAt: mine.wasLookedAt || stored.wasLookedAt,
     };
   }
 }

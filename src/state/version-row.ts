@@ -24,9 +24,11 @@ interface Facts {
   drifted: boolean;
   /** Older rows lack it. */
   undisturbed?: boolean;
+  wasLookedAt?: boolean;
 }
 
-export function factsOf({ snapshot, hunks, firm, soft, baseline, drifted, undisturbed }: Version): string {
+export function factsOf(version: Version): string {
+  const { snapshot, hunks, firm, soft, baseline, drifted, undisturbed, wasLookedAt } = version;
   const pairs = (spans: LineSpan[]): [number, number][] => spans.map(({ from, to }) => [from, to]);
   const facts: Facts = {
     complete: snapshot.complete,
@@ -38,6 +40,7 @@ export function factsOf({ snapshot, hunks, firm, soft, baseline, drifted, undist
     baseline,
     drifted,
     undisturbed,
+    wasLookedAt,
   };
   return JSON.stringify(facts);
 }
@@ -67,6 +70,7 @@ export function versionFrom(row: VersionRow): Version {
       baseline: facts.baseline,
       drifted: facts.drifted,
       undisturbed: facts.undisturbed ?? false,
+      wasLookedAt: facts.wasLookedAt,
     };
   } catch {
     throw new DamagedStateError();

@@ -1,0 +1,70 @@
+import { unseenSinceLook } from "../anchors/interior.ts";
+import { resolveTargets } from "../anchors/resolve.ts";
+import { UsageError } from "../errors.ts";
+import type { Place, Target } from "../requests/target.ts";
+import { formatPlace } from "../requests/target.ts";
+import type { OpenText, Session } from "../session/session.ts";
+import type { LineSpan } from "../text/sorted.ts";
+import { counted } from "../wording.ts";
+import { type CallKind, type Failure, refusalOf } from "./target-refusals.ts";
+
+/** A target of one edit. */
+export interface Wanted {
+  file: OpenText;
+  place: Place;
+  number: number;
+}
+
+/** Where a target is now. */
+export interface Located extends LineSpan {
+  /** Of a symbol or a block: its first line below decorators and comment. */
+  start?: number;
+  /** Of a block: the line that named it. */
+  named?: number;
+}
+
+/** @throws StaleAnchorError or AmbiguousAnchorError, which cover every failing target of the call. */
+export async function locateAll(
+  session: Session,
+  wanted: readonly Wanted[],
+  call: CallKind,
+): Promise<Map<Wanted, Located>> {
+  const located = new Map<Wanted, Located>();
+  const failures: Failure[] = [];
+  const byLine = wanted.filter(({ place }) => !("symbol" in place));
+  for (const [file, own] of Map.groupBy(byLine, (one) => one.file)) {
+    const targets = own.map(({ place }) => place as Target);
+    for (const [index, resolution] of resolveTargets(file.text, session.ledgerOf(file), targets).entries()) {
+      const one = own[index] as Wanted;
+      if (resolution.kind === "found") located.set(one, resolution.span);
+      else failures.push({ ...one, explain: resolution.explain });
+    }
+  }
+  for (const one of wanted) {
+    const { file, place } = one;
+    const line = located.get(one)?.from;
+    if (!("symbol" in place || (place.isBlock && line !== undefined))) continue;
+    const { blockExtent, requireCertain, symbolExtent } = await import("./structure.ts");
+    const extent =
+      "symbol" in place ? await symbolExtent(session, file, place.symbol) : await blockExtent(file, line as number);
+    requireCertain(session, file, place, extent);
+    const span = { from: extent.from, to: extent.to };
+    const unseen = unseenSinceLook(session.ledgerOf(file), span);
+    if (unseen.length > 0) failures.push({ ...one, explain: () => ({ kind: "unseen", span, unseen }) });
+    located.set(one, { ...span, start: extent.start, named: line });
+  }
+  if (failures.length > 0) throw refusalOf(session, failures, call);
+  return located;
+}
+
+/** @throws UsageError unless the target is lines that exist. */
+export function requireLines({ file: { text }, place }: Wanted, { from, to }: LineSpan): void {
+  if (from > to)
+    throw new UsageError(`The range ${formatPlace(place)} ends before it starts. Put the earlier line first.`);
+  if (from === 0) throw new UsageError("Line 0 is the top of the file, where you can only insert. Lines count from 1.");
+  if (text.hasLine(to)) return;
+  throw new UsageError(
+    `Line ${to} is past the end of '${text.name}', which has ${counted(text.lineCount(), "line")}. ` +
+      "Name lines that exist; insert past the end appends.",
+  );
+}

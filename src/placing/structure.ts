@@ -1,0 +1,67 @@
+import { shorten } from "../anchors/explain.ts";
+import { named } from "../code/naming.ts";
+import type { Declaration, Extent } from "../code/types.ts";
+import { AmbiguousAnchorError, MultipleMatchesFoundError, UsageError } from "../errors.ts";
+import { MAX_CANDIDATES } from "../limits.ts";
+import { argument, say } from "../phrase.ts";
+import type { Place } from "../requests/target.ts";
+import { formatPlace } from "../requests/target.ts";
+import { codeOf, declarationsOf, whyUnparsed } from "../session/code-of.ts";
+import type { OpenText, Session } from "../session/session.ts";
+import { Excerpts } from "../showing/excerpts.ts";
+import { symbolNotFound } from "../showing/symbols.ts";
+import { listed, quoted } from "../wording.ts";
+import { contentOf } from "./find-refusals.ts";
+
+// `symbol:` and `block:` targets. Each comes to a span of lines, as an anchor does.
+
+const DOUBTS: Record<NonNullable<Extent["doubt"]>, string> = {
+  "shared lines": "shares its lines with other code",
+  "syntax error": "has no certain end, because of a syntax error",
+};
+
+/** @throws NotFoundError, MultipleMatchesFoundError */
+export async function symbolExtent(session: Session, file: OpenText, name: string): Promise<Extent> {
+  const declarations = await declarationsOf(file.text);
+  const [only, ...others] = named(declarations ?? [], name);
+  if (!only) throw symbolNotFound(name, file.text, declarations);
+  if (others.length > 0) throw severalSymbols(session, file, name, [only, ...others]);
+  return only;
+}
+
+function severalSymbols(session: Session, file: OpenText, name: string, all: readonly Declaration[]): Error {
+  const names = [...new Set(all.map((one) => one.name))];
+  const excerpts = new Excerpts(session);
+  excerpts.say(`The symbol ${quoted(name)} has multiple occurrences in ${quoted(file.path.name)} (${all.length}):`);
+  const starts = all.slice(0, 4 * MAX_CANDIDATES).map(({ start }) => ({ from: start, to: start }));
+  const lines = excerpts.show(file, starts);
+  const byName = names.length > 1 ? `its whole name (${listed(names.map(quoted))}) or ` : "";
+  const message = excerpts.finish(`Nothing was changed. Name one by ${byName}block:ANCHOR.`);
+  return new MultipleMatchesFoundError(message, contentOf(session, file, lines), {
+    path: file.path.name,
+    count: all.length,
+    lines,
+  });
+}
+
+/** @throws UsageError where no block starts on the line. */
+export async function blockExtent({ text }: OpenText, line: number): Promise<Extent> {
+  const code = codeOf(text);
+  const extent = code && (await (await import("../code/index.ts")).blockAt(code, line));
+  if (extent) return extent;
+  const why = extent === null ? `no statement or declaration starts on line ${line}` : whyUnparsed(text);
+  throw new UsageError(`There is no such block in ${quoted(text.name)}: ${why}. Name the lines as a range A,B.`);
+}
+
+/** @throws AmbiguousAnchorError where whole lines cannot stand for what was named. */
+export function requireCertain(session: Session, file: OpenText, place: Place, extent: Extent): void {
+  if (!extent.doubt) return;
+  const excerpts = new Excerpts(session);
+  excerpts.say(`${formatPlace(place)} in ${quoted(file.path.name)} ${DOUBTS[extent.doubt]}:`);
+  const lines = excerpts.show(file, shorten(extent, []));
+  const message = excerpts.finish(
+    say`Nothing was changed. Name the lines by their anchors, or use ${argument("find")}.`,
+  );
+  const failure = { path: file.path.name, edit: 1, target: formatPlace(place), lines };
+  throw new AmbiguousAnchorError(message, { failed: 1, failures: [failure] });
+}

@@ -1,0 +1,77 @@
+import { closestNames, lastPartOf, named } from "../code/naming.ts";
+import type { Declaration } from "../code/types.ts";
+import { NotFoundError } from "../errors.ts";
+import { pathOf } from "../fs/walk.ts";
+import { compilePattern } from "../search/compile.ts";
+import { declarationsOf, languageOfFile, whyUnparsed } from "../session/code-of.ts";
+import type { OpenText, Session } from "../session/session.ts";
+import { Survey } from "../session/survey.ts";
+import { escapeLiteral } from "../text/literal.ts";
+import { type LineSpan, mergeSpans } from "../text/sorted.ts";
+import type { TextFile } from "../text/text-file.ts";
+import { listed, quoted } from "../wording.ts";
+
+/** So many files of a folder are parsed to suggest a name. */
+const FILES_FOR_SUGGESTIONS = 20;
+
+type Found = Declaration & { file: OpenText };
+
+/** The declarations in those files that hold some text. No other file is parsed. */
+async function declarationsBeside(survey: Survey, source: string, ignoreCase: boolean, most: number): Promise<Found[]> {
+  const pattern = { ...(await compilePattern(source, { ignoreCase })), stopsAtFirst: true };
+  const found: Found[][] = [];
+  for await (const [entry] of survey.hitsOf(pattern)) {
+    const file = survey.open(entry);
+    if (!file || !languageOfFile(file.text)) continue;
+    if (found.push(((await declarationsOf(file.text)) ?? []).map((one) => ({ ...one, file }))) === most) break;
+  }
+  return found.flat();
+}
+
+/**
+ * The lines of each declaration that a name means, in files and folders.
+ * @throws NotFoundError
+ */
+export async function symbolsIn(
+  session: Session,
+  path: readonly string[],
+  name: string,
+): Promise<Map<OpenText, LineSpan[]>> {
+  const survey = new Survey(session, { path });
+  const part = lastPartOf(name);
+  const all = await declarationsBeside(survey, escapeLiteral(part), false, Number.POSITIVE_INFINITY);
+  const byFile = Map.groupBy(named(all, name), ({ file }) => file);
+  if (byFile.size > 0) return new Map([...byFile].map(([file, own]) => [file, mergeSpans(own)]));
+
+  const [first, second] = survey.files().take(2);
+  if (first && !second && survey.isNamed(first)) {
+    const { text } = session.openText(pathOf(first));
+    throw symbolNotFound(name, text, await declarationsOf(text));
+  }
+  // A slip most often leaves one half of the name as it is.
+  const half = Math.ceil(part.length / 2);
+  const halves = [part.slice(0, half), part.slice(-half)].map((text) => escapeLiteral(text.toWellFormed())).join("|");
+  const alike = await declarationsBeside(survey, halves, true, FILES_FOR_SUGGESTIONS);
+  throw notFound(name, listed(path.map(quoted)), [...all, ...alike]);
+}
+
+export function symbolNotFound(name: string, file: TextFile, declarations: readonly Declaration[] | undefined): Error {
+  if (declarations) return notFound(name, quoted(file.name), declarations);
+  const message = `${quoted(file.name)} has no symbols: ${whyUnparsed(file)}. Find the lines with search.`;
+  return new NotFoundError(message, { symbol: name, suggestions: [] });
+}
+
+function notFound(name: string, where: string, declarations: readonly Declaration[]): NotFoundError {
+  const suggestions = closestNames(declarations, name);
+  const remedy = suggestions.length > 0 ? `Closest: ${listed(suggestions.map(quoted))}.` : "Use outline or search.";
+  return new NotFoundError(`The symbol ${quoted(name)} was not found in ${where}. ${remedy}`, {
+    symbol: name,
+    suggestions,
+  });
+}
+
+/** Gives for a line the one that names the innermost declaration around it. */
+export async function namingLinesIn(file: TextFile): Promise<(line: number) => number | undefined> {
+  const declarations = (await declarationsOf(file)) ?? [];
+  return (line) => declarations.findLast(({ nameLine, to }) => nameLine < line && line <= to)?.nameLine;
+}

@@ -1,0 +1,91 @@
+import { expect, test } from "bun:test";
+import { allowSlowMachines, Scratch, shown } from "../support/project.ts";
+
+allowSlowMachines();
+
+const CART = `class Cart:
+    # In cents, for 😀 and é.
+    @property
+    def total(self):
+        if self.empty:
+            return 0
+        return 1
+
+def main():
+    pass
+`;
+const ROWS = "1-7 class Cart\n  2-7 def total(self)\n9-10 def main()\n";
+
+const STORED = {
+  CRLF: (text) => Buffer.from(text.replaceAll("\n", "\r\n")),
+  "lone CR": (text) => Buffer.from(text.replaceAll("\n", "\r")),
+  "a byte-order mark": (text) => Buffer.from(`\ufeff${text}`),
+  "UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
+  "legacy bytes": (text) => Buffer.from(text.replace("😀", ""), "latin1"),
+};
+
+test.each(Object.keys(STORED))("outlines and symbols are right in a file with %s", (form) => {
+  const project = new Scratch({ "a.py": STORED[form](CART) });
+  expect(project.ok("outline", "a.py")).toBe(ROWS);
+  expect(project.ok("edit", "a.py", "delete", "symbol:main")).not.toContain("syntax");
+  expect(project.bytes("a.py")).toEqual(STORED[form](CART.replace("def main():\n    pass\n", "")));
+});
+
+test("a folder's outline leaves out what is no code, and gives up depth before files", () => {
+  const project = new Scratch({ "src/a.py": CART, "src/b.py": CART, "src/notes.txt": "x", "src/logo": "\0\x01" });
+  expect(project.ok("outline", "src")).toBe(`==> src/a.py <==\n${ROWS}\n==> src/b.py <==\n${ROWS}`);
+  expect(project.ok("outline", "src/notes.txt")).toStartWith("No outline");
+  project.put("src/a.py", `class A:\n${"    def method(self): pass\n".repeat(50)}`);
+  const cut = project.ok("outline", "src", "--max-bytes", "400");
+  expect([cut.includes("def main"), cut.includes("def method"), cut.includes("deeper")]).toEqual([true, false, true]);
+});
+
+test("a whole name wins over a tail, also across files, and a slip gets the closest", () => {
+  const project = new Scratch({ "a.py": CART, "b.py": "def total():\n    pass\n" });
+  expect(project.ok("read", ".", "--symbol", "total")).toStartWith("==> b.py <==\n1:");
+  expect(shown(project.ok("read", "a.py", "--symbol", "Cart::total"))).toHaveLength(6);
+  expect(project.ok("read", "a.py", "--symbol", "Cart#total")).not.toContain("continue");
+  expect(project.refused("not_found", "read", ".", "--symbol", "mian").error).toContain("main");
+  expect(project.refused("not_found", "read", ".", "--symbol", "totl").error).toContain("Cart.total");
+});
+
+test("a block keeps its decorators when it is replaced, and takes them when it is deleted", () => {
+  const project = new Scratch({ "a.py": CART });
+  const at = project.anchors("a.py");
+  project.ok("edit", "a.py", "replace", `block:${at[4]}`, "def total(self): return 2");
+  expect(project.text("a.py")).toContain("@property\n    def total(self): return 2\n\ndef main");
+  project.ok("undo");
+  project.ok("edit", "a.py", "delete", `block:${at[4]}`);
+  expect(project.text("a.py")).not.toContain("@property");
+});
+
+test("a replacement that drops decorators gets a note", () => {
+  const project = new Scratch({ "a.py": CART });
+  const replace = (content) => project.ok("edit", "a.py", "replace", "symbol:total", content);
+  expect(replace("    # Now.\n    @cached\n    def total(self): pass")).not.toContain("Note");
+  expect(replace("    # Now.\n    def total(self): pass")).toContain("dropped the decorators");
+});
+
+test("someone else's line in a symbol stops the edit until it has been shown, or the file looked at", () => {
+  const project = new Scratch({ "a.py": CART });
+  project.ok("outline", "a.py");
+  project.put("a.py", `import os\n${CART}    theirs()\n`);
+  project.ok("edit", "a.py", "insert-after", "symbol:total", "    x = 1");
+  expect(project.refused("stale_anchor", "edit", "a.py", "delete", "symbol:main").error).toContain("theirs()");
+  project.ok("edit", "a.py", "delete", "symbol:main");
+  project.put("a.py", `${CART}    again()\n`);
+  project.ok("outline", "a.py");
+  project.ok("edit", "a.py", "delete", "symbol:main");
+});
+
+test("every kind of change is checked, the note's anchor works, and undo is not checked", () => {
+  const project = new Scratch({ "a.js": "function f() {\n  g();\n}\n" });
+  expect(project.ok("write", "b.json", "{")).toContain("syntax error");
+  expect(project.ok("patch", "*** Begin Patch\n*** Add File: c.py\n+def f(:\n*** End Patch\n")).toContain(
+    "syntax error",
+  );
+  const [, anchor] = /syntax error.* near (\S+)\|/.exec(project.ok("edit", "a.js", "insert", "2", "  g(;"));
+  expect(project.json("edit", "a.js", "delete", anchor).data.files[0].syntaxErrors).toEqual([]);
+  expect(project.json("undo").data.files[0].syntaxErrors).toBeNull();
+  project.refused("syntax", "write", "d.json", "{", { env: { LINEPIN_STRICT: "1" } });
+});
