@@ -2,16 +2,18 @@ import type { Command } from "./commands/command.ts";
 import { EDIT } from "./commands/edit.ts";
 import { LIST } from "./commands/list.ts";
 import { LOG } from "./commands/log.ts";
+import { MV } from "./commands/mv.ts";
 import { OUTLINE } from "./commands/outline.ts";
 import { PATCH } from "./commands/patch.ts";
 import { READ } from "./commands/read.ts";
+import { RM } from "./commands/rm.ts";
 import { SEARCH } from "./commands/search.ts";
 import type { Settings } from "./commands/settings.ts";
 import { UNDO } from "./commands/undo.ts";
 import { WRITE } from "./commands/write.ts";
 import { joinParts } from "./errors.ts";
 import { type Answer, textOf } from "./render/answer.ts";
-import { renderEdit, renderUndo, renderWrite } from "./render/change.ts";
+import { renderEdit, renderEntries, renderUndo, renderWrite } from "./render/change.ts";
 import { renderList } from "./render/list.ts";
 import { renderLog } from "./render/log.ts";
 import { renderOutline } from "./render/outline.ts";
@@ -76,6 +78,8 @@ export const calls = {
   write: call(WRITE, async () => (await import("./operations/write.ts")).write, renderWrite),
   edit: call(EDIT, async () => (await import("./operations/edit.ts")).edit, renderEdit),
   patch: call(PATCH, async () => (await import("./operations/patch.ts")).patch, renderEdit),
+  mv: call(MV, async () => (await import("./operations/mv.ts")).mv, renderEntries),
+  rm: call(RM, async () => (await import("./operations/rm.ts")).rm, renderEntries),
   undo: call(UNDO, async () => (await import("./operations/undo.ts")).undo, renderUndo),
   log: call(LOG, async () => (await import("./operations/log.ts")).log, renderLog),
 };

@@ -24,6 +24,7 @@ export type ErrorCode =
   | "busy"
   | "timeout"
   | "syntax"
+  | "exists"
   | "io"
   | "internal";
 
@@ -146,6 +147,10 @@ export class TimeoutError extends LinepinError {
 export class SyntaxCheckError extends LinepinError {
   override readonly name = "SyntaxCheckError";
   readonly code = "syntax";
+}
+export class ExistsError extends LinepinError {
+  override readonly name = "ExistsError";
+  readonly code = "exists";
 }
 export class IoError extends LinepinError {
   override readonly name = "IoError";

@@ -3,10 +3,12 @@ import type { Shape } from "./commands/command.ts";
 import type { EditInput } from "./commands/edit.ts";
 import type { ListInput, ListResult } from "./commands/list.ts";
 import type { LogInput, LogResult } from "./commands/log.ts";
+import type { MvInput } from "./commands/mv.ts";
 import type { OutlineInput, OutlineResult } from "./commands/outline.ts";
 import type { PatchInput } from "./commands/patch.ts";
 import type { ReadInput, ReadResult } from "./commands/read.ts";
 import type { ChangeResult } from "./commands/results.ts";
+import type { RmInput } from "./commands/rm.ts";
 import type { SearchInput, SearchResult } from "./commands/search.ts";
 import type { Settings } from "./commands/settings.ts";
 import { SETTINGS } from "./commands/settings.ts";
@@ -20,10 +22,12 @@ import { PLAIN } from "./render/style.ts";
 export type { EditInput, LineEditEntry, TextEditEntry } from "./commands/edit.ts";
 export type { ListEntry, ListInput, ListResult } from "./commands/list.ts";
 export type { LogEntry, LogInput, LogResult } from "./commands/log.ts";
+export type { MvInput } from "./commands/mv.ts";
 export type { OutlineFile, OutlineInput, OutlineResult, OutlineSymbol } from "./commands/outline.ts";
 export type { PatchInput } from "./commands/patch.ts";
 export type { ReadFile, ReadInput, ReadResult } from "./commands/read.ts";
-export type { AnchoredLine, ChangedFile, ChangeResult, Region } from "./commands/results.ts";
+export type { AnchoredLine, ChangedFile, ChangeResult, NamedEntry, Region } from "./commands/results.ts";
+export type { RmInput } from "./commands/rm.ts";
 export type { SearchInput, SearchResult } from "./commands/search.ts";
 export type { Settings } from "./commands/settings.ts";
 export type { UndoInput, UndoResult } from "./commands/undo.ts";
@@ -35,6 +39,7 @@ export {
   DeniedError,
   EncodingError,
   type ErrorCode,
+  ExistsError,
   InternalError,
   IoError,
   LinepinError,
@@ -133,6 +138,24 @@ export function search(input: SearchInput, settings: Settings = {}): Promise<Ans
  */
 export function patch(input: PatchInput, settings: Settings = {}): Promise<Answered<ChangeResult>> {
   return answered(calls.patch, input, settings);
+}
+
+/**
+ * Moves files, links and folders. Their anchors work under the new name.
+ * @throws ExistsError for a file in the way, unless `force` is set.
+ * @example await mv({ from: "src/old", to: "src/new" })
+ */
+export function mv(input: MvInput, settings: Settings = {}): Promise<Answered<ChangeResult>> {
+  return answered(calls.mv, input, settings);
+}
+
+/**
+ * Deletes files, links and, with `recursive`, folders.
+ * @throws StaleFileError or TooLargeError where something would be lost, unless `force` is set.
+ * @example await rm({ path: "build", recursive: true })
+ */
+export function rm(input: RmInput, settings: Settings = {}): Promise<Answered<ChangeResult>> {
+  return answered(calls.rm, input, settings);
 }
 
 /**

@@ -35,8 +35,15 @@ export class Carrier {
     for (let age = this.#newestTwin(fromAge, toAge); age > toAge; age = this.#newestTwin(age - 1, toAge)) {
       const [old, next] = [this.#version(age), this.#version(age - 1)];
       if (next.hunks) {
-        const [from, to] = [span.from, span.to].map((line) => this.#throughOwnEdit(old, next, line));
-        if (from === undefined || to === undefined || from > to)
+        const ends = [span.from, span.to];
+        const [move, endsMove] = ends.map((line) =>
+          next.moves?.find(([start, , lines]) => start <= line && line < start + lines),
+        );
+        const [from, to] = ends.map((line) =>
+          move ? line - move[0] + move[1] : this.#throughOwnEdit(old, next, line),
+        );
+        // A range of which one end has moved away would take in all that lies between.
+        if (from === undefined || to === undefined || from > to || move !== endsMove)
           return { kind: "lost", age, span, candidates: [], cause: "caller" };
         span = { from, to };
         continue;

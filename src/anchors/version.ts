@@ -8,12 +8,16 @@ import { Snapshot, type Window } from "./snapshot.ts";
 /** More hunks than this are kept as one, whose lines are then followed by their content. */
 const MAX_KEPT_HUNKS = MAX_BATCH_EDITS;
 
+export type Move = [oldLine: number, newLine: number, lines: number];
+
 /** One state of a file, as one agent met it. */
 export interface Version {
   identity: string;
   snapshot: Snapshot;
   /** How the agent's own change made it from the version before. Missing after anyone else's. */
   hunks: readonly Hunk[] | undefined;
+  /** Lines that this change carried elsewhere in the file. Its hunks have them as removed and added. */
+  moves?: readonly Move[];
   /** Lines whose anchors mean this version from now on: those of a read or a search, and refused ones. */
   firm: LineSpan[];
   /** Lines that an answer or a refusal showed. An equal anchor from earlier still means what it meant. */

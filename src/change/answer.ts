@@ -7,7 +7,6 @@ import { spansOf } from "../text/line-ranges.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { listed } from "../wording.ts";
 import type { Draft } from "./draft.ts";
-import { entriesOfBatch } from "./log-entries.ts";
 import { changing, type Outcome } from "./plan.ts";
 import { canBeUndone } from "./record.ts";
 import { Regions } from "./regions.ts";
@@ -23,12 +22,13 @@ export function answerOf(
   outcomes: readonly Outcome[],
 ): { result: ChangeResult; shown: Map<Outcome, LineSpan[]> } {
   const notes = session.spell(notesOn(changing(outcomes), draft));
-  // An undo's text starts with what it takes back, so that is measured too.
-  const undone = draft.undoes === undefined ? undefined : entriesOfBatch(session, draft.undoes);
   const parts = outcomes.map((outcome) => ({
     from: outcome.from,
     file: changedFile(outcome),
-    changed: outcome.after && draft.showsLines ? new Regions(session, outcome, outcome.after) : undefined,
+    changed:
+      outcome.after && draft.shows !== "nothing"
+        ? new Regions(session, outcome, outcome.after, draft.shows === "regions")
+        : undefined,
   }));
   const [, ...laterNames] = changing(outcomes).map(({ path }) => path.name);
 
@@ -51,7 +51,8 @@ export function answerOf(
       filesLeftOut: laterNames.length - named.taken.length,
       diff: null,
       notes: hintsLeftOut ? [DRIFT_NOTE, ...notes] : notes,
-      ...(undone && { undone }),
+      ...(draft.shows === "changed lines" && { replaced: outcomes.reduce((sum, { edits }) => sum + edits, 0) }),
+      ...draft.facts,
     };
   });
   const shown = new Map<Outcome, LineSpan[]>();
@@ -84,13 +85,14 @@ export async function dryRunAnswerOf(
   });
 }
 
-function changedFile({ path, action, from, edits, after, lineCount, content, faults }: Outcome): ChangedFile {
+function changedFile({ path, action, from, edits, after, lineCount, content, faults, type }: Outcome): ChangedFile {
   return {
     path: path.name,
     action,
     movedFrom: action === "moved" ? (from?.path.name ?? null) : null,
     edits,
     lines: after ? lineCount : null,
+    type,
     previousLines: from?.text?.lineCount() ?? null,
     bytes: content.size,
     regions: [],
@@ -102,7 +104,9 @@ function changedFile({ path, action, from, edits, after, lineCount, content, fau
 function notesOn(outcomes: readonly Outcome[], draft: Draft): Words[] {
   const namesOf = (test: (outcome: Outcome) => boolean): string =>
     listed(outcomes.filter(test).map(({ path }) => `'${path.name}'`));
-  const linked = namesOf(({ from, to }) => to !== undefined && Number(from?.source.stats.nlink) > 1);
+  const linked = namesOf(
+    ({ from, to, splices }) => to !== undefined && splices.length > 0 && Number(from?.source.stats.nlink) > 1,
+  );
   const binary = namesOf(({ from, to, after }) => to !== undefined && !after && from?.text !== undefined);
   const tooLarge = draft.undoes === undefined && !canBeUndone(outcomes);
   return [

@@ -4,6 +4,7 @@ import type { Project, ProjectPath } from "../fs/project.ts";
 import { repositoryTop } from "../fs/repository.ts";
 import type { Budget } from "../text/budget.ts";
 import { isExecutableMode } from "../text/file-mode.ts";
+import { TextFile } from "../text/text-file.ts";
 import { type DiffInput, unifiedDiff } from "../text/unified-diff.ts";
 import type { Outcome } from "./plan.ts";
 
@@ -13,14 +14,25 @@ export function diffOf(project: Project, outcomes: readonly Outcome[], budget: B
   const top = repositoryTop(project.root);
   // git applies no patch through a symbolic link, so the diff names the file itself.
   const nameOf = ({ real, name }: ProjectPath): string => nameWithin(top, real) ?? name;
-  const inputs = outcomes.map(({ from, to, after, splices, mode, executable }): DiffInput => {
-    const wasExecutable = from?.source.isExecutable ?? false;
-    const willBe = executable ?? (mode === undefined ? wasExecutable : isExecutableMode(mode));
-    return {
-      from: from && { path: nameOf(from.path), executable: wasExecutable, file: from.text },
-      to: to && { path: nameOf(to), executable: willBe, file: after },
-      splices,
-    };
-  });
+  const inputs = outcomes
+    .filter(({ type }) => type !== "directory")
+    .map((outcome): DiffInput => {
+      const { from, to, splices, mode, executable, content } = outcome;
+      const isLink = outcome.type === "symlink";
+      const [before, after] = isLink
+        ? [content.base, content].map((source) => TextFile.openIfText("", source))
+        : [from?.text, outcome.after];
+      const wasExecutable = from?.source.isExecutable ?? false;
+      const willBe = executable ?? (mode === undefined ? wasExecutable : isExecutableMode(mode));
+      return {
+        from: from && { path: nameOf(from.path), mode: gitMode(isLink, wasExecutable), file: before },
+        to: to && { path: nameOf(to), mode: gitMode(isLink, willBe), file: after },
+        splices,
+      };
+    });
   return unifiedDiff(inputs, budget);
+}
+
+function gitMode(isLink: boolean, isExecutable: boolean): string {
+  return isLink ? "120000" : isExecutable ? "100755" : "100644";
 }

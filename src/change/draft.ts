@@ -1,3 +1,4 @@
+import type { UndoResult } from "../commands/undo.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import type { Attributes } from "../fs/stage.ts";
 import type { Words } from "../phrase.ts";
@@ -16,6 +17,8 @@ export interface DraftFile extends Attributes {
   edits: number;
   /** Whether the caller gave all of its content. */
   isWritten: boolean;
+  /** False where all of its new lines were moved, copied or restored, so that no slip of the caller's can be in them. */
+  isTyped?: boolean;
   /** The start of the new content, for the log. */
   preview: string;
 }
@@ -25,8 +28,10 @@ export class Draft {
   readonly notes: Words[] = [];
   /** The journal's batch that this change takes back. */
   undoes: number | undefined;
-  /** Whether the answer shows the changed lines. */
-  showsLines = true;
+  /** What the answer shows of each file. */
+  shows: "regions" | "changed lines" | "nothing" = "regions";
+  /** What the operation adds to the result, so that it is measured with it. */
+  facts: Partial<UndoResult> = {};
   readonly #files: DraftFile[] = [];
   /** By real path; undefined where the file has been removed. */
   readonly #at = new Map<string, DraftFile | undefined>();
@@ -58,7 +63,10 @@ export class Draft {
 
   /** @throws NotFoundError */
   get(path: ProjectPath): DraftFile {
-    return this.#at.get(path.real) ?? this.#addOrigin(this.session.open(path));
+    return (
+      this.#at.get(path.real) ??
+      this.#addOrigin(path.stats?.isFile() ? this.session.open(path) : this.session.openEntry(path))
+    );
   }
 
   /**
@@ -106,10 +114,11 @@ export class Draft {
 
   changes(): PlannedChange[] {
     return this.#files.flatMap((file): PlannedChange[] => {
-      const { origin: from, path: to, content, mode, executable, owner, edits, preview } = file;
+      const { origin: from, path: to, content, mode, executable, owner, type, edits, preview, isTyped = true } = file;
       const kind = this.undoes === undefined ? kindOf(file) : "Undo";
-      if (to) return [{ from, to, splices: content.splices, mode, executable, owner, kind, edits, preview }];
-      return from ? [{ from, to, splices: removalOf(from), kind, edits: 1, preview: "" }] : [];
+      if (to)
+        return [{ from, to, splices: content.splices, mode, executable, owner, type, kind, edits, preview, isTyped }];
+      return from ? [{ from, to, splices: removalOf(from), kind, edits: 1, preview: "", isTyped }] : [];
     });
   }
 

@@ -5,6 +5,7 @@ import { refusePastedOutput } from "../slips/pasted-output.ts";
 import { linesIn, refuseStandIns } from "../slips/stand-ins.ts";
 import { type Passage, passagesOf } from "../text/passages.ts";
 import { counted, listed, quoted } from "../wording.ts";
+import type { Draft } from "./draft.ts";
 import { ownAnchorsOf } from "./pasted.ts";
 import { changing, type Outcome } from "./plan.ts";
 import { canBeUndone } from "./record.ts";
@@ -21,14 +22,16 @@ const EXAMINED_SPLICES = 1000;
 const ANCHOR_BYTES = 48;
 
 /** Judges what a change would do, whichever operation planned it. Throws its refusals, and gives its notes. */
-export function guard(session: Session, outcomes: readonly Outcome[], force: boolean): string[] {
+export function guard(session: Session, outcomes: readonly Outcome[], force: boolean, draft: Draft): string[] {
   for (const { from, kind } of force ? [] : outcomes) {
-    if (from && IF_STALE[kind]) refuseStale(session, from, IF_STALE[kind]);
+    // `mv` carries someone else's work along, and was not written against the file's content as a patch was.
+    if (kind === "Move" && draft.facts.entries) continue;
+    if (from?.source.type === "file" && IF_STALE[kind]) refuseStale(session, from, IF_STALE[kind]);
   }
   const unseen: string[] = [];
   const indents: string[] = [];
   const escapes: string[] = [];
-  for (const outcome of changing(outcomes).filter(({ kind }) => kind !== "Undo")) {
+  for (const outcome of changing(outcomes).filter(({ kind, isTyped }) => kind !== "Undo" && isTyped)) {
     const { from, after, hunks, path, lineCount } = outcome;
     const replaced = unseenContent(session, outcome);
     if (replaced) unseen.push(replaced);

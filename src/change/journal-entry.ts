@@ -1,7 +1,7 @@
 import type { Database } from "bun:sqlite";
 import type { Staged } from "../fs/commit.ts";
 import type { ProjectPath } from "../fs/project.ts";
-import { attempt, removeFile, stampOf } from "../fs/system.ts";
+import { attempt, entryStampOf, removeFile } from "../fs/system.ts";
 import type { Session } from "../session/session.ts";
 import { markMissedChange } from "../state/gaps.ts";
 import { addBatch, type NewJournalRow } from "../state/journal.ts";
@@ -66,7 +66,9 @@ export class JournalEntry {
 }
 
 function transitionsOf(outcomes: readonly Outcome[], staged: Staged): Transition[] {
-  const before = new Map(outcomes.flatMap(({ from }) => (from ? [[from.path.real, stampOf(from.source.stats)]] : [])));
+  const before = new Map(
+    outcomes.flatMap(({ from }) => (from ? [[from.path.real, entryStampOf(from.source.stats)]] : [])),
+  );
   return [...new Set([...before.keys(), ...staged.keys()])].map((path) => [
     path,
     before.get(path) ?? null,

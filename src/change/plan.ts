@@ -1,6 +1,7 @@
 import type { SyntaxFault } from "../code/types.ts";
 import type { ChangedFile } from "../commands/results.ts";
 import { EncodingError } from "../errors.ts";
+import type { EntryType } from "../fs/file-source.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import type { Attributes } from "../fs/stage.ts";
 import type { OpenFile, Session } from "../session/session.ts";
@@ -20,6 +21,7 @@ export interface PlannedChange extends Attributes {
   edits: number;
   /** The start of the new content, for the log. */
   preview: string;
+  isTyped: boolean;
 }
 
 /** A planned change, with what follows from it. */
@@ -27,6 +29,7 @@ export interface Outcome extends PlannedChange {
   /** The path that answers and the log name. */
   path: ProjectPath;
   action: ChangedFile["action"];
+  type: EntryType;
   content: SplicedSource;
   /** Missing where no text is left. */
   after: TextFile | undefined;
@@ -34,6 +37,8 @@ export interface Outcome extends PlannedChange {
   /** How many lines `after` has. */
   lineCount: number;
   changesMode: boolean;
+  /** The lines that were moved or shifted, by where they now start. */
+  blocks: (NonNullable<Splice["block"]> & { line: number })[];
   /** The syntax errors that it brings in, once it has been checked. */
   faults?: SyntaxFault[];
 }
@@ -63,10 +68,35 @@ export function outcomeOf(session: Session, change: PlannedChange): Outcome {
       (executable ?? from.source.isExecutable) !== from.source.isExecutable);
   const action = actionOf(change, changesMode || !content.changesNothing());
   const previousCount = from?.text?.lineCount() ?? 0;
-  const after = action === "unchanged" ? from?.text : to && TextFile.openIfText(to.name, content, session.encoding);
+  const type = change.type ?? from?.source.type ?? "file";
+  const after =
+    action === "unchanged"
+      ? from?.text
+      : to && type === "file"
+        ? TextFile.openIfText(to.name, content, session.encoding)
+        : undefined;
   const hunks = action === "unchanged" ? [] : hunksBetween(change, after);
   const lineCount = hunks.reduce((count, { added, removed }) => count + added - removed, previousCount);
-  return { ...change, path, action, content, after, hunks, lineCount, changesMode };
+  return {
+    ...change,
+    type,
+    path,
+    action,
+    content,
+    after,
+    hunks,
+    lineCount,
+    changesMode,
+    blocks: after ? blocksIn(content, after) : [],
+  };
+}
+
+function blocksIn({ splices, starts }: SplicedSource, after: TextFile): Outcome["blocks"] {
+  return splices.flatMap(({ block }, index) => {
+    const start = starts[index] as number;
+    // After a last line that had no ending, the splice begins with one.
+    return block ? [{ ...block, line: after.lineAt(start) + (after.isLineStart(start) ? 0 : 1) }] : [];
+  });
 }
 
 function actionOf({ from, to }: PlannedChange, differs: boolean): ChangedFile["action"] {

@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite";
+import type { Move } from "../anchors/version.ts";
 import { afterShowing, ownVersion, type Version } from "../anchors/version.ts";
 import { ownerOf } from "../fs/attributes.ts";
 import { missingFolders, type Staged } from "../fs/commit.ts";
@@ -7,7 +8,7 @@ import { statsOf } from "../fs/system.ts";
 import { MAX_UNDO_BYTES } from "../limits.ts";
 import { isText, type Session } from "../session/session.ts";
 import type { LogFacts, NewJournalRow } from "../state/journal.ts";
-import { type FileLedger, VersionChain } from "../state/ledger.ts";
+import { type FileLedger, renameLedgers, VersionChain } from "../state/ledger.ts";
 import { checksumOf, encodeRecord, recordSize } from "../state/undo-record.ts";
 import { firstChars } from "../text/anchor.ts";
 import type { LineSpan } from "../text/sorted.ts";
@@ -37,15 +38,29 @@ export function prepareRecord(
   const prepared = outcomes.map((outcome) => ({
     digestIn: (staged: Staged): string | null => (outcome.to && staged.get(outcome.to.real)?.digest) ?? null,
     row: journalRow(outcome, keepsUndo),
-    saveVersion: outcome.to && prepareVersion(session, outcome, shown.get(outcome) ?? []),
+    isNew: !isText(outcome.from),
+    saveVersion: writesContent(outcome) ? prepareVersion(session, outcome, shown.get(outcome) ?? []) : undefined,
   }));
+  const renames = outcomes.flatMap(({ from, path, action }): [string, string][] =>
+    from && action === "moved" ? [[from.path.real, path.real]] : [],
+  );
   return {
     rows: (staged) =>
       prepared.map(({ digestIn, row }) => ({ ...row, undo: row.undo && { ...row.undo, digest: digestIn(staged) } })),
     saveVersions(database, staged) {
-      for (const { digestIn, saveVersion } of prepared) saveVersion?.(database, digestIn(staged) as string);
+      const save = (all: typeof prepared): void => {
+        for (const { digestIn, saveVersion } of all) saveVersion?.(database, digestIn(staged) as string);
+      };
+      // A ledger is saved under the name that it was loaded by, and then follows its file.
+      save(prepared.filter(({ isNew }) => !isNew));
+      renameLedgers(database, renames);
+      save(prepared.filter(({ isNew }) => isNew));
     },
   };
+}
+
+function writesContent({ to, type, action, splices }: Outcome): boolean {
+  return to !== undefined && type === "file" && (action !== "moved" || splices.length > 0);
 }
 
 /** A `write` of what is there already shows that the agent knows the file as well as if it had written it. */
@@ -64,9 +79,13 @@ function prepareVersion(
   outcome: Outcome,
   soft: LineSpan[],
 ): (database: Database, digest: string) => void {
-  const { from, path, action, after, hunks, kind } = outcome;
+  const { from, path, after, hunks, kind } = outcome;
   const ledger: FileLedger | undefined = isText(from) ? session.ledgerOf(from) : undefined;
   const unshown = ownVersion(ledger?.current, UNWRITTEN, after, hunks, kind === "Write");
+  const moves = outcome.blocks.flatMap(({ movedFrom, line, lines, isShifted }): Move[] =>
+    movedFrom === undefined || isShifted ? [] : [[movedFrom, line, lines]],
+  );
+  if (moves.length > 0) unshown.moves = moves;
   const version = after ? afterShowing(unshown, after, { soft }) : unshown;
   return (database, digest) => {
     const identity = identityOf(statsOf(path.real), () => digest);
@@ -75,11 +94,8 @@ function prepareVersion(
       identity,
       baseline: version.baseline === UNWRITTEN ? identity : version.baseline,
     };
-    if (ledger && action === "updated") return ledger.save(database, next);
-    const chain = new VersionChain(session.agent, path.real);
-    // A moved file takes its last version along, so that its anchors and anyone's unseen change stay known.
-    if (ledger) chain.append(database, { ...ledger.current, hunks: undefined });
-    chain.append(database, next);
+    if (ledger) ledger.save(database, next);
+    else new VersionChain(session.agent, path.real).append(database, next);
   };
 }
 
@@ -109,6 +125,7 @@ function journalRow(outcome: Outcome, keepsUndo: boolean): NewJournalRow {
       digest: null,
       existedBefore: from !== undefined,
       mode: from && (changesMode || !to) ? from.source.mode : null,
+      type: outcome.type === "file" ? undefined : outcome.type,
       owner: from && !to ? ownerOf(from.source) : undefined,
       newFolders: to ? missingFolders(to) : [],
       splices: content.splices.length,

@@ -15,13 +15,14 @@ interface Stretch extends LineSpan {
   hunks: Hunk[];
 }
 
-function stretchesOf(hunks: readonly Hunk[], lineCount: number): Stretch[] {
+function stretchesOf(hunks: readonly Hunk[], lineCount: number, hasContext: boolean): Stretch[] {
   const stretches: Stretch[] = [];
+  const [context, mergeDistance] = hasContext ? [1, MERGE_DISTANCE] : [0, 1];
   for (const hunk of hunks) {
-    const from = Math.max(1, hunk.newLine - 1);
-    const to = Math.min(lineCount, hunk.newLine + hunk.added);
+    const from = Math.max(1, hunk.newLine - context);
+    const to = Math.min(lineCount, hunk.newLine + hunk.added - 1 + context);
     const previous = stretches.at(-1);
-    if (previous && from - previous.to <= MERGE_DISTANCE) {
+    if (previous && from - previous.to <= mergeDistance) {
       previous.to = to;
       previous.hunks.push(hunk);
     } else if (from <= to) stretches.push({ from, to, hunks: [hunk] });
@@ -55,9 +56,10 @@ export class Regions {
     private readonly session: Session,
     private readonly outcome: Outcome,
     after: TextFile,
+    hasContext: boolean,
   ) {
     const before = outcome.from?.text;
-    this.#stretches = stretchesOf(outcome.hunks, outcome.lineCount);
+    this.#stretches = stretchesOf(outcome.hunks, outcome.lineCount, hasContext);
     this.#after = new LineView(after, session.columns, (line) => this.#changedColumns(line));
     this.#before = before && session.showRemoved ? new LineView(before, session.columns) : undefined;
   }

@@ -13,24 +13,33 @@ import { guard } from "./guards.ts";
 import { JournalEntry, settleKilledChanges } from "./journal-entry.ts";
 import { changing, type Outcome, outcomeOf, vacatingFirst } from "./plan.ts";
 import { prepareRecord, recordRewrite } from "./record.ts";
+import { shiftedStringNotes } from "./shifted-strings.ts";
 import { checkSyntax } from "./syntax.ts";
 
 /** Changes the draft. It may read other files, but changes only those that were named. */
 export type Planner = (draft: Draft) => void | Promise<void>;
 
+/**
+ * The files that a change names. Where they depend on what is on the disk, a function gives them: it is asked again
+ * once the turn has come, and the draft then knows them by their real paths.
+ */
+export type Reach = readonly string[] | (() => ProjectPath[]);
+
 /** The one way from a plan to the disk, the answer, the ledger, the log and the undo history. */
 export function transact(
   session: Session,
-  names: readonly string[],
+  reach: Reach,
   { dryRun, force = false }: ChangeInput,
   planner: Planner,
 ): Promise<ChangeResult> {
   const { project } = session;
-  const unique = [...new Set(names)];
+  const names = typeof reach === "function" ? undefined : [...new Set(reach)];
+  const resolveAll =
+    typeof reach === "function" ? reach : () => (names ?? []).map((name) => project.resolveForChange(name));
   const run = async (paths: ProjectPath[], takenBack: readonly string[]): Promise<ChangeResult> => {
     if (session.signal?.aborted) throw new IoError("The call was cancelled. Nothing was changed.");
     if (!dryRun) settleKilledChanges(session, paths);
-    const byName = new Map(unique.map((name, index) => [name, paths[index] as ProjectPath]));
+    const byName = new Map(paths.map((path, index) => [names?.[index] ?? path.real, path]));
     const draft = new Draft(session, byName);
     await planner(draft);
     const restored = takenBack.flatMap((real) => project.visibleName(real) ?? []).map((name) => `'${name}'`);
@@ -38,17 +47,14 @@ export function transact(
       draft.notes.push(`an earlier change was killed half-way, and has been taken back in ${listed(restored)}.`);
     }
     const outcomes = vacatingFirst(draft.changes()).map((change) => outcomeOf(session, change));
-    draft.notes.push(...guard(session, outcomes, force));
+    draft.notes.push(...guard(session, outcomes, force, draft));
     draft.notes.unshift(...(await checkSyntax(session, changing(outcomes), dryRun ?? false)));
+    draft.notes.push(...(await shiftedStringNotes(changing(outcomes))));
     const isSeveral = changing(outcomes).length > 1 || outcomes.some(({ action }) => action === "moved");
     if (isSeveral) project.requireWritableFolder(project.root);
     return dryRun ? dryRunAnswerOf(session, draft, outcomes) : carryOut(session, draft, outcomes);
   };
-  if (!dryRun) return withTurn(project, unique, run);
-  return run(
-    unique.map((name) => project.resolveForChange(name)),
-    [],
-  );
+  return dryRun ? run(resolveAll(), []) : withTurn(project, resolveAll, run);
 }
 
 async function carryOut(session: Session, draft: Draft, outcomes: readonly Outcome[]): Promise<ChangeResult> {

@@ -67,8 +67,9 @@ async function editOperands(args: Arguments, { find, edits }: Values): Promise<V
     throw new UsageError(`The path comes first: edit PATH ${path} TARGET.`);
   }
   const named = action === undefined ? undefined : actionNamed(action);
+  if (named === "indent" || named === "dedent") return { path: [path], action: named, line, levels: words.join(" ") };
   const isAskedFor = args.isStdin(4) && words.length === 1;
-  const isMissing = words.length === 0 && named !== "delete" && hasTarget && !hasOtherForm;
+  const isMissing = words.length === 0 && /^(replace|insert)/.test(named ?? "") && hasTarget && !hasOtherForm;
   const given = words.length > 0 ? words.join(" ") : undefined;
   const content = isAskedFor || isMissing ? await stdinText("content", isAskedFor, MAX_LINE_BYTES) : given;
   return { path: [path ?? ""], action: named, line, content };

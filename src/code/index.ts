@@ -1,6 +1,7 @@
 import { activity } from "../activity.ts";
 import { MB } from "../limits.ts";
 import type { Hunk } from "../text/hunks.ts";
+import type { LineSpan } from "../text/sorted.ts";
 import type { Code, Declaration, Extent, SyntaxFault } from "./types.ts";
 
 // All that the rest of linepin asks of a parser. None of it throws: each answer is undefined where the text is too
@@ -40,4 +41,9 @@ export function newFaults(
     if ((await import("./check/quick.ts")).isSurelySound(after)) return [];
     return (await import("./check/faults.ts")).newFaults(after, before, hunks);
   });
+}
+
+/** The lines whose indentation is part of a string. */
+export function linesInStrings(code: Code): Promise<LineSpan[] | undefined> {
+  return attempt(code, async () => (await import("./strings.ts")).linesInStrings(code));
 }

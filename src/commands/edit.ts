@@ -1,45 +1,71 @@
 import { UsageError } from "../errors.ts";
 import { argument, flag, say } from "../phrase.ts";
 import type { Command, FieldsOf, Habits, OneOrMore } from "./command.ts";
-import { DRY_RUN, ENCODING, force, PATH, PATHS, WORD } from "./fields.ts";
+import { DRY_RUN, ENCODING, force, GLOB, IGNORE_CASE, MULTILINE, PATH, PATHS, WORD } from "./fields.ts";
 import type { ChangeInput } from "./results.ts";
 
 export interface LineEditEntry {
   path?: string;
-  action: "replace" | "replace_range" | "insert" | "insert_after" | "insert-after" | "delete";
-  /** An anchor, a range `A,B` of two, or bare line numbers. */
+  action:
+    | "replace"
+    | "replace_range"
+    | "insert"
+    | "insert_after"
+    | "insert-after"
+    | "delete"
+    | "move"
+    | "copy"
+    | "indent"
+    | "dedent";
+  /** An anchor, a range `A,B` of two, bare line numbers, `symbol:NAME` or `block:ANCHOR`. */
   line: string | number;
   content?: OneOrMore;
+  /** Shift all the new lines to the indentation of their place. */
+  reindent?: boolean;
+  /** For `move` and `copy`: the target that the lines go before or after. Without either, they go to the end of `to`. */
+  before?: string | number;
+  after?: string | number;
+  /** For `move` and `copy`: another file, which is created if it is missing. */
+  to?: string;
+  /** For `indent` and `dedent`. Defaults to 1. */
+  levels?: number;
 }
 
 export interface TextEditEntry {
+  /** With `all`, it may be a folder. */
   path?: string;
   find: string;
   replace?: string;
   all?: boolean;
   word?: boolean;
+  /** `find` is a pattern as in `search`, and `replace` knows `$1`, `${1}`, `$<name>`, `$&` and `$$`. */
+  regex?: boolean;
+  ignoreCase?: boolean;
+  /** Lets the pattern span lines. */
+  multiline?: boolean;
+  /** Look only in this target's lines. */
+  in?: string | number;
+  /** Narrows a folder. */
+  glob?: OneOrMore;
 }
 
 /** One of three forms: `action` and `line`, `find` and `replace`, or `edits`. */
-export interface EditInput extends ChangeInput {
+export interface EditInput extends ChangeInput, Partial<Omit<LineEditEntry & TextEditEntry, "path">> {
   /** Several only with `find`. */
   path?: OneOrMore;
-  action?: LineEditEntry["action"];
-  line?: string | number;
-  content?: OneOrMore;
   /** Do not give the first line the indentation of its place. */
   raw?: boolean;
-  find?: string;
-  replace?: string;
-  all?: boolean;
-  word?: boolean;
   /** A batch, or its JSON. */
   edits?: readonly (LineEditEntry | TextEditEntry)[] | string;
 }
 
 /** What a batch's entry and a call of one edit both have. */
 const ONE_EDIT: FieldsOf<Omit<LineEditEntry & TextEditEntry, "path">> = {
-  action: { type: "text", isOperand: true, choices: ["replace", "insert", "insert_after", "delete"] },
+  action: {
+    type: "text",
+    isOperand: true,
+    choices: ["replace", "insert", "insert_after", "delete", "move", "copy", "indent", "dedent"],
+  },
   line: {
     type: "text",
     isOperand: true,
@@ -53,10 +79,15 @@ const ONE_EDIT: FieldsOf<Omit<LineEditEntry & TextEditEntry, "path">> = {
     isOperand: true,
     description: "An unindented first line is indented like its place, unless raw",
   },
+  reindent: { type: "flag", description: "Shift the whole block to its place's indentation" },
+  before: { type: "text", hint: "TARGET", description: "Where move and copy put the lines" },
+  after: { type: "text", hint: "TARGET", description: "The same, after this target", isEvident: true },
+  to: { type: "text", hint: "PATH", description: "Another file for move and copy; alone, its end" },
+  levels: { type: "count", isOperand: true },
   find: {
     type: "content",
     hint: "TEXT",
-    description: "Literal text that occurs once, unless all",
+    description: "Literal text that occurs once, unless all. With all, path may be a folder",
     aliases: ["old_string", "old_str", "old_text"],
   },
   replace: {
@@ -73,6 +104,11 @@ const ONE_EDIT: FieldsOf<Omit<LineEditEntry & TextEditEntry, "path">> = {
     aliases: ["replace_all", "allow_multiple"],
   },
   word: WORD,
+  regex: { type: "flag", description: "find is a pattern, and replace knows $1", aliases: ["is_regex", "use_regex"] },
+  ignoreCase: IGNORE_CASE,
+  multiline: MULTILINE,
+  in: { type: "text", hint: "TARGET", description: "Find only in this target" },
+  glob: { ...GLOB, isEvident: true },
 };
 
 const HABITS: Habits<EditInput, { instruction?: string; expectedReplacements?: number }> = {
@@ -96,8 +132,10 @@ export const EDIT: Command<EditInput> = {
   changesFiles: true,
   isChecked: true,
   forms: [
-    "PATH replace|insert|insert-after|delete TARGET [CONTENT... | -] [--raw]",
-    "PATH... --find TEXT --replace TEXT [--all] [--word]",
+    "PATH replace|insert|insert-after|delete TARGET [CONTENT... | -] [--raw | --reindent]",
+    "PATH move|copy TARGET [--before TARGET | --after TARGET] [--to PATH] [--reindent]",
+    "PATH indent|dedent TARGET [LEVELS]",
+    "PATH... --find TEXT --replace TEXT [--all] [--word] [--regex] [-i] [-U] [--in TARGET] [--glob G]",
     "[PATH] --edits JSON|-",
   ],
   operands: ["path"],
@@ -121,7 +159,9 @@ export const EDIT: Command<EditInput> = {
     "edit app.py replace 12:a3f 'total = 0'",
     "edit app.py delete 12:a3f,15:6e4",
     "edit app.py insert-after 0:000 - < header.txt",
-    "edit a.ts b.ts --find getUser --replace loadUser --all --word",
+    "edit src --find getUser --replace loadUser --all --word",
+    String.raw`edit src --regex --find 'add\((\w+), (\w+)\)' --replace 'add($2, $1)' --all`,
+    "edit app.py move symbol:Cart --to cart.py",
     `edit app.py --edits '[{"action":"replace","line":"2:082","content":["x = 2"]},{"find":"old","replace":"new"}]'`,
   ],
 };

@@ -51,3 +51,17 @@ export function limit(fallback: number): Field {
     aliases: ["head_limit", "max_results"],
   };
 }
+
+export const IGNORE_CASE: Field = {
+  type: "flag",
+  short: "i",
+  description: "Match any case",
+  isEvident: true,
+  aliases: ["case_insensitive"],
+};
+export const MULTILINE: Field = {
+  type: "flag",
+  short: "U",
+  description: "Let the pattern span lines",
+  isEvident: true,
+};

@@ -26,6 +26,7 @@ export interface Region {
 export interface ChangedFile {
   path: string;
   action: "created" | "updated" | "moved" | "deleted" | "unchanged";
+  type: "file" | "directory" | "symlink";
   movedFrom: string | null;
   edits: number;
   /** Line counts are null where there is no file, or no text. */
@@ -39,10 +40,22 @@ export interface ChangedFile {
   syntaxErrors: { line: number; message: string }[] | null;
 }
 
+/** A path that `mv` or `rm` was given. */
+export interface NamedEntry {
+  path: string;
+  movedTo: string | null;
+  /** For a folder: how many files and links it holds. */
+  files: number | null;
+}
+
 export interface ChangeResult {
   files: ChangedFile[];
   /** How many of the changed files, counted from the last, the text has no room to name. `files` has them all. */
   filesLeftOut: number;
+  /** Set by a find over folders: how many occurrences. Its regions have only the changed lines. */
+  replaced?: number;
+  /** Set by `mv` and `rm`. */
+  entries?: NamedEntry[];
   /** Set by a dry run. */
   diff: { text: string; complete: boolean } | null;
   notes: string[];

@@ -4,7 +4,7 @@ import { argument, flag, say } from "../phrase.ts";
 import { escapeLiteral } from "../text/literal.ts";
 import { quoted } from "../wording.ts";
 import type { Command, Field, Habits, OneOrMore } from "./command.ts";
-import { ENCODING, EXCLUDE, excluding, GLOB, limit, NO_IGNORE, PATHS, WORD } from "./fields.ts";
+import { ENCODING, EXCLUDE, excluding, GLOB, IGNORE_CASE, limit, MULTILINE, NO_IGNORE, PATHS, WORD } from "./fields.ts";
 import type { AnchoredLine } from "./results.ts";
 
 export interface SearchInput {
@@ -12,6 +12,8 @@ export interface SearchInput {
   path?: OneOrMore;
   fixedStrings?: boolean;
   ignoreCase?: boolean;
+  /** Lets the pattern span lines. Each line of a match is a hit. */
+  multiline?: boolean;
   word?: boolean;
   context?: number;
   /** These two overrule `context` on their side. */
@@ -105,13 +107,8 @@ export const SEARCH: Command<SearchInput> = {
       isEvident: true,
       aliases: ["literal"],
     },
-    ignoreCase: {
-      type: "flag",
-      short: "i",
-      description: "Match any case",
-      isEvident: true,
-      aliases: ["case_insensitive"],
-    },
+    ignoreCase: IGNORE_CASE,
+    multiline: MULTILINE,
     word: WORD,
     context: context("C", "around", "context_lines"),
     afterContext: context("A", "after", "after"),

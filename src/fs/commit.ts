@@ -1,16 +1,18 @@
-import { linkSync, mkdirSync, renameSync, unlinkSync } from "node:fs";
+import { chmodSync, lchownSync, linkSync, mkdirSync, renameSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { activity } from "../activity.ts";
 import { IoError, systemCode } from "../errors.ts";
+import { digestOf } from "../text/source.ts";
 import type { SplicedSource } from "../text/splice.ts";
+import { ownerOf } from "./attributes.ts";
 import { changedMeanwhile, type FileSource } from "./file-source.ts";
 import { beginIntent, foldersOfIntent, type Intent, markDone, markStaged, newRecordIn } from "./intent.ts";
 import { nameIsTaken, stagedFileIn, stepFileName } from "./own-names.ts";
 import { selfAndAncestors } from "./paths.ts";
 import { homeFolder, type ProjectPath } from "./project.ts";
 import { clearRecord, settleSteps } from "./recovery.ts";
-import { type Attributes, type StagedContent, stage } from "./stage.ts";
-import { attempt, flushFolder, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
+import { type Attributes, isOnlyRenamed, type StagedContent, stage } from "./stage.ts";
+import { attempt, FOLDER_STAMP, flushFolder, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
 
 /** One file's change: a creation has no `from`, a deletion no `to`, and a move two different paths. */
 export interface FileChange {
@@ -31,6 +33,8 @@ interface Step {
   /** Missing for a removal. */
   next: StagedContent | undefined;
   newFolders: string[];
+  /** A folder is made in place, and removed only once the change is done. */
+  isFolder?: boolean;
 }
 
 /** Each file that is written, by its real path. */
@@ -47,15 +51,16 @@ export async function commit(
 ): Promise<Staged> {
   const staged: Staged = new Map();
   const stageAll: StageAll = async (steps) => {
-    for (const { target, next, staged: path } of steps) {
-      if (next && path) staged.set(target, { digest: await stage(path, next), stamp: stampOf(statsOf(path)) });
+    for (const { target, next, isFolder, staged: path } of steps) {
+      if (next && isFolder) staged.set(target, { digest: digestOf(next.content), stamp: FOLDER_STAMP });
+      else if (next && path) staged.set(target, { digest: await stage(path, next), stamp: stampOf(statsOf(path)) });
     }
     beforeReplacing(staged);
   };
   const steps = stepsOf(changes);
   for (const home of new Set(steps.map((step) => step.home))) clearLeftover(stagedFileIn(home));
   const [only] = steps;
-  if (steps.length > 1) await commitSeveral(root, steps, stageAll);
+  if (steps.length > 1 || only?.isFolder) await commitSeveral(root, steps, stageAll);
   else if (only) await commitOne(only, stageAll);
   return staged;
 }
@@ -78,17 +83,27 @@ function stepsOf(changes: readonly FileChange[]): Step[] {
   for (const { from } of changes) {
     if (!from) continue;
     const { path, name } = from;
-    steps.set(path, { target: path, name, home: dirname(path), expected: from, next: undefined, newFolders: [] });
+    steps.set(path, {
+      target: path,
+      name,
+      home: dirname(path),
+      expected: from,
+      next: undefined,
+      newFolders: [],
+      isFolder: from.type === "directory",
+    });
   }
   for (const { from, to, content, attributes } of changes) {
     if (!to) continue;
+    const isFolder = (attributes.type ?? from?.type) === "directory";
     steps.set(to.real, {
       target: to.real,
       name: to.name,
       home: homeFolder(to),
       expected: steps.get(to.real)?.expected,
       next: { content, like: from, attributes },
-      newFolders: missingFolders(to),
+      newFolders: [...missingFolders(to), ...(isFolder ? [to.real] : [])],
+      isFolder,
     });
   }
   return [...steps.values()];
@@ -143,6 +158,7 @@ async function commitSeveral(root: string, steps: readonly Step[], stageAll: Sta
   const id = Math.random().toString(36).slice(2, 10);
   const planned = steps.map((step, index) => {
     const pathOf = (side: "new" | "old"): string => join(step.home, stepFileName(id, index, side));
+    if (step.isFolder) return { ...step, staged: undefined, backup: undefined, removesFolder: !step.next };
     return { ...step, staged: step.next && pathOf("new"), backup: step.expected && pathOf("old") };
   });
   const intent: Intent = { path: newRecordIn(root), steps: planned, phase: "staging" };
@@ -151,14 +167,17 @@ async function commitSeveral(root: string, steps: readonly Step[], stageAll: Sta
     await stageAll(planned);
     activity.observer?.step("recording the intent");
     markStaged(intent);
-    const replacedInodes = new Set<bigint | undefined>();
-    for (const step of planned) {
+    const replacedInodes = new Set(
+      steps.map(({ next }) => (next && isOnlyRenamed(next) ? next.like?.stats.ino : undefined)),
+    );
+    for (const step of planned.filter(({ isFolder }) => !isFolder)) {
       recheck(step, replacedInodes.has(step.expected?.stats.ino));
       replacedInodes.add(step.expected?.stats.ino);
       if (step.backup) keepOldFile(step, step.backup);
       activity.observer?.step(`replacing ${step.target}`);
       if (step.staged) putInPlace(step.staged, step);
     }
+    for (const { target, next, isFolder } of steps) if (isFolder && next) makeFolder(target, next);
     for (const folder of new Set([...foldersOfIntent(intent), ...steps.flatMap(foldersTouchedBy)])) flushFolder(folder);
     activity.observer?.step("marking the change done");
     markDone(intent);
@@ -174,6 +193,14 @@ async function commitSeveral(root: string, steps: readonly Step[], stageAll: Sta
 /** A hard link keeps the file in place meanwhile; not every file system has them. */
 function keepOldFile(step: Step, backup: string): void {
   const { target, next } = step;
-  if (next) attempt(() => linkSync(target, backup));
+  if (next && step.expected?.type === "file") attempt(() => linkSync(target, backup));
   if (!statsOf(backup)) unlessMounted(step, () => renameSync(target, backup));
+}
+
+function makeFolder(path: string, { like, attributes }: StagedContent): void {
+  activity.observer?.step(`making ${path}`);
+  mkdirSync(path, { recursive: true });
+  const [mode, owner] = [attributes.mode ?? like?.mode, attributes.owner ?? (like && ownerOf(like))];
+  if (owner) attempt(() => lchownSync(path, ...owner));
+  if (mode !== undefined) chmodSync(path, mode);
 }

@@ -1,4 +1,4 @@
-import { type BigIntStats, closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { type BigIntStats, closeSync, constants, fstatSync, openSync, readlinkSync, readSync } from "node:fs";
 import { StaleFileError } from "../errors.ts";
 import { HUGE_FILE_BYTES, KB, MB } from "../limits.ts";
 import { isExecutableMode } from "../text/file-mode.ts";
@@ -14,10 +14,13 @@ const descriptors = new Map<FileSource, number>();
 /** A pipe swapped in after the check must not block, and a link must not be followed. */
 const READ_FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
 
-/** One version of a regular file. */
+export type EntryType = "file" | "directory" | "symlink";
+
+/** One version of a regular file. As in git, a link's bytes are its target; a folder has none. */
 export class FileSource implements ByteSource {
   readonly stats: BigIntStats;
   readonly size: number;
+  readonly type: EntryType;
   #digest: string | undefined;
   #ahead = NO_BYTES;
   #aheadStart = 0;
@@ -25,9 +28,13 @@ export class FileSource implements ByteSource {
   constructor(
     readonly path: string,
     readonly name: string,
+    /** Given for a link or a folder. */
+    other?: BigIntStats,
   ) {
-    this.stats = fstatSync(this.#open(), { bigint: true });
-    this.size = Number(this.stats.size);
+    this.stats = other ?? fstatSync(this.#open(), { bigint: true });
+    this.type = !other ? "file" : other.isDirectory() ? "directory" : "symlink";
+    if (this.type === "symlink") this.#ahead = readlinkSync(path, "buffer");
+    this.size = other ? this.#ahead.length : Number(this.stats.size);
   }
 
   /** Its permissions. */
@@ -85,7 +92,9 @@ export class FileSource implements ByteSource {
    */
   recheck(wasRelinked: boolean): void {
     const stamp = wasRelinked ? stampOf : strictStampOf;
-    if (stamp(statsOf(this.path)) !== stamp(this.stats)) throw this.#changed();
+    // A folder's own stamp moves with what is staged in it.
+    if (this.type !== "directory" && stamp(statsOf(this.path)) !== stamp(this.stats)) throw this.#changed();
+    if (this.type !== "file") return;
     // Two writes within one tick of the clock have the same stamp.
     this.#ahead = NO_BYTES;
     if (this.#digest !== undefined && this.size <= MB && digestOf(this) !== this.#digest) throw this.#changed();

@@ -17,6 +17,8 @@ export interface IntentStep {
   /** Missing where no file was there before. */
   backup?: string;
   newFolders: string[];
+  /** Set for a folder that goes once the change is done. */
+  removesFolder?: boolean;
   /** Of the staged file, once all are staged. */
   stamp?: string;
 }
@@ -29,12 +31,16 @@ export interface Intent {
   phase: "staging" | "replacing" | "done";
 }
 
-function mapPaths({ target, staged, backup, newFolders }: IntentStep, map: (path: string) => string): IntentStep {
+function mapPaths(
+  { target, staged, backup, newFolders, removesFolder }: IntentStep,
+  map: (path: string) => string,
+): IntentStep {
   return {
     target: map(target),
     staged: staged && map(staged),
     backup: backup && map(backup),
     newFolders: newFolders.map(map),
+    removesFolder,
   };
 }
 

@@ -71,3 +71,11 @@ export function tryPortableLock(folder: string): Release | "taken" {
   release();
   return "taken";
 }
+
+/** Gives up this process's lock on a folder that is to be removed, since the lock is inside it. */
+export function dropPortableLock(folder: string): void {
+  const lock = join(folder, LOCK_FOLDER);
+  if (!statsOf(folder)?.isDirectory() || !statsOf(lock)?.isDirectory()) return;
+  for (const claim of claimsIn(folder)) if (claim.startsWith(`${process.pid}-`)) removeFile(join(lock, claim));
+  removeEmptyFolders([lock]);
+}

@@ -82,9 +82,7 @@ export class Project {
     const typedName = path.split(/[\\/]/).includes("..") ? undefined : nameWithin(this.root, resolve(this.root, path));
     const name = typedName ?? realName;
     const isFolder = resolved.stats?.isDirectory() ?? false;
-    if (this.isDenied(name, isFolder) || this.isDenied(realName, isFolder)) {
-      throw new DeniedError(`'${name}' is on the deny list. Leave it alone, or ask the user.`);
-    }
+    if (this.isDenied(name, isFolder) || this.isDenied(realName, isFolder)) throw denied(name);
     return { ...resolved, name };
   }
 
@@ -99,6 +97,44 @@ export class Project {
   resolveForChange(path: string): ProjectPath {
     this.requireWritable();
     const resolved = this.resolve(path);
+    this.requireChangeable(resolved);
+    if (resolved.stats) {
+      requireFile(resolved);
+      requireWritableFile(resolved);
+    } else if (path.endsWith("/")) {
+      throw new NotAFileError(`'${path}' names a folder. Name a file in it; its folders are created for it.`);
+    }
+    return resolved;
+  }
+
+  /** Like `resolveForChange`, for a file, link or folder as such: a link is not followed. */
+  resolveEntry(typed: string): ProjectPath {
+    this.requireWritable();
+    const path = expandPath(this.root, typed);
+    const own = basename(path);
+    const link = own === "." || own === ".." ? undefined : attempt(() => this.linkAt(this.resolve(dirname(path)), own));
+    const resolved = link ?? this.resolve(typed);
+    if (resolved.real === this.root) throw new UsageError("That is the project's root. Name something in it.");
+    if (link && (this.isDenied(link.name, false) || this.visibleName(link.real) === undefined)) throw denied(link.name);
+    this.requireChangeable(resolved);
+    return resolved;
+  }
+
+  /** @throws NotFoundError */
+  resolveExistingEntry(path: string): ProjectPath {
+    const resolved = this.resolveEntry(path);
+    if (!resolved.stats) throw this.notFound(resolved);
+    return resolved;
+  }
+
+  private linkAt(folder: ProjectPath, own: string): ProjectPath | undefined {
+    const real = join(folder.real, own);
+    const stats = statsOf(real);
+    const name = folder.name === "." ? own : `${folder.name}/${own}`;
+    return stats?.isSymbolicLink() ? { name, real, stats, existing: real, isLink: false } : undefined;
+  }
+
+  private requireChangeable(resolved: ProjectPath): void {
     const { name, real, stats, existing } = resolved;
     const names = [name, nameWithin(this.root, real) ?? ""];
     if (names.some(isInsideGit)) {
@@ -108,18 +144,12 @@ export class Project {
     if (reserved) throw new DeniedError(`linepin uses the name '${reserved}'. Choose another.`);
     const device = process.platform === "win32" ? windowsDeviceIn(name) : undefined;
     if (device) throw new DeniedError(`Windows takes ${quoted(device)} for a device. Choose another name.`);
-    if (stats) {
-      requireFile(resolved);
-      requireWritableFile(resolved);
-    } else if (path.endsWith("/")) {
-      throw new NotAFileError(`'${path}' names a folder. Name a file in it; its folders are created for it.`);
-    } else if (!statsOf(existing)?.isDirectory()) {
+    if (!stats && !statsOf(existing)?.isDirectory()) {
       throw new NotAFileError(
         `'${nameWithin(this.root, existing)}' is a file, so '${name}' cannot be inside it. Move or delete that file first.`,
       );
     }
-    this.requireWritableFolder(homeFolder(resolved));
-    return resolved;
+    if (real !== this.root) this.requireWritableFolder(homeFolder(resolved));
   }
 
   /** A change stages files in its folders, and a change of several files keeps its record in the root. */
@@ -141,6 +171,12 @@ export class Project {
     return new FileSource(path.real, path.name);
   }
 
+  /** Like `open`, but also a link or a folder. */
+  openEntry(path: ProjectPath): FileSource {
+    const { stats, real, name } = path;
+    return stats?.isDirectory() || stats?.isSymbolicLink() ? new FileSource(real, name, stats) : this.open(path);
+  }
+
   private notFound({ name }: ProjectPath): NotFoundError {
     const near = closestName(this.root, name);
     const suggestion = near !== name && near !== undefined && !this.isDenied(near, false) ? near : undefined;
@@ -154,12 +190,16 @@ export function homeFolder({ real, stats, existing }: Resolved): string {
   return stats ? dirname(real) : existing;
 }
 
+function denied(name: string): DeniedError {
+  return new DeniedError(`'${name}' is on the deny list. Leave it alone, or ask the user.`);
+}
+
 function requireFile({ name, stats }: ProjectPath): void {
   if (stats?.isDirectory()) throw new NotAFileError(`'${name}' is a folder. Use list to see its files.`);
   if (!stats?.isFile()) throw new NotAFileError(`'${name}' is a pipe, socket or device. Name a regular file.`);
 }
 
-function requireWritableFile({ name, real, stats }: ProjectPath): void {
+export function requireWritableFile({ name, real, stats }: ProjectPath): void {
   if ((Number(stats?.mode) & 0o222) === 0) {
     throw new ReadOnlyError(`'${name}' is read-only. If it should change, run chmod u+w on it.`);
   }

@@ -5,6 +5,7 @@ import { foldersOfIntent, type Intent, type IntentStep, readIntent } from "./int
 import { lockFolders } from "./lock.ts";
 import { isStepFileName } from "./own-names.ts";
 import { nameWithin, selfAndAncestors } from "./paths.ts";
+import { dropPortableLock } from "./portable-lock.ts";
 import type { Project } from "./project.ts";
 import { attempt, flushFolder, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
 
@@ -31,7 +32,7 @@ function mayRecover(project: Project, { target, staged, backup, newFolders }: In
   return (
     isOwn(staged, "new") &&
     isOwn(backup, "old") &&
-    newFolders.every((folder) => isAbove(folder, target)) &&
+    newFolders.every((folder) => nameWithin(folder, target) !== undefined) &&
     [target, staged, backup, ...newFolders].every((path) => path === undefined || project.mayChange(path)) &&
     isFreeOfLinks(dirname(target))
   );
@@ -55,7 +56,10 @@ export function settleSteps(intent: Intent): string[] {
   for (const { staged, backup } of intent.steps) {
     for (const path of [staged, backup]) if (path && !statsOf(path)?.isDirectory()) removeFile(path);
   }
-  if (isHalfDone) removeEmptyFolders(intent.steps.flatMap((step) => step.newFolders));
+  const emptied =
+    intent.phase === "done" ? intent.steps.filter((step) => step.removesFolder).map(({ target }) => target) : [];
+  for (const folder of emptied) dropPortableLock(folder);
+  removeEmptyFolders(isHalfDone ? [...new Set(intent.steps.flatMap((step) => step.newFolders))] : emptied);
   return takenBack.map(({ target }) => target);
 }
 

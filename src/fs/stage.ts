@@ -1,11 +1,12 @@
-import { closeSync, fchmodSync, fsync, fsyncSync, openSync } from "node:fs";
+import { closeSync, fchmodSync, fsync, fsyncSync, lchownSync, linkSync, openSync, symlinkSync } from "node:fs";
 import { activity } from "../activity.ts";
 import { MB } from "../limits.ts";
-import { type ByteRange, Digester, STREAM_BYTES } from "../text/source.ts";
+import { type ByteRange, Digester, digestOf, readBytes, STREAM_BYTES } from "../text/source.ts";
 import type { SplicedSource } from "../text/splice.ts";
-import { copyAttributes, type Owner, setExecutable, setOwner } from "./attributes.ts";
+import { copyAttributes, type Owner, ownerOf, setExecutable, setOwner } from "./attributes.ts";
+import type { EntryType } from "./file-source.ts";
 import { changedMeanwhile, type FileSource } from "./file-source.ts";
-import { writeAll } from "./system.ts";
+import { attempt, statsOf, writeAll } from "./system.ts";
 
 /** From this size, untouched bytes are copied in the kernel and flushed off the main thread. */
 const LARGE_BYTES = MB;
@@ -17,6 +18,8 @@ export interface Attributes {
   mode?: number;
   executable?: boolean;
   owner?: Owner;
+  /** Defaults to that of the old file. */
+  type?: EntryType;
 }
 
 export interface StagedContent {
@@ -30,6 +33,12 @@ export interface StagedContent {
 export async function stage(path: string, { content, like, attributes }: StagedContent): Promise<string> {
   const { mode, executable, owner } = attributes;
   activity.observer?.step(`staging ${content.size} bytes in ${path}`);
+  if ((attributes.type ?? like?.type) === "symlink") return stageLink(path, content, owner ?? (like && ownerOf(like)));
+  if (like && isOnlyRenamed({ content, like, attributes })) {
+    // A second name costs no copy and no flush, and keeps the file's times. Not every file system has them.
+    attempt(() => linkSync(like.path, path));
+    if (statsOf(path)) return like.digest();
+  }
   const descriptor = openSync(path, "wx", like || mode !== undefined ? 0o600 : 0o666);
   try {
     const digest = await writeContent(descriptor, content);
@@ -45,6 +54,17 @@ export async function stage(path: string, { content, like, attributes }: StagedC
   } finally {
     closeSync(descriptor);
   }
+}
+
+export function isOnlyRenamed({ content, like, attributes }: StagedContent): boolean {
+  const keepsMode = attributes.mode === undefined && attributes.executable === undefined;
+  return like !== undefined && content.splices.length === 0 && keepsMode;
+}
+
+function stageLink(path: string, content: SplicedSource, owner: Owner | undefined): string {
+  symlinkSync(readBytes(content, 0, content.size), path);
+  if (owner) attempt(() => lchownSync(path, ...owner));
+  return digestOf(content);
 }
 
 function flush(descriptor: number): Promise<void> {

@@ -29,6 +29,13 @@ export function stampOf(stats: BigIntStats | undefined): string | undefined {
   return stats && `${stats.ino}:${stats.size}:${stats.mtimeNs}`;
 }
 
+export const FOLDER_STAMP = "folder";
+
+/** Like `stampOf`, but one folder is as good as another. */
+export function entryStampOf(stats: BigIntStats | undefined): string | undefined {
+  return stats?.isDirectory() ? FOLDER_STAMP : stampOf(stats);
+}
+
 /** Also notices a write that put the old modification time back. */
 export function strictStampOf(stats: BigIntStats | undefined): string | undefined {
   return stats && `${stampOf(stats)}:${stats.ctimeNs}`;

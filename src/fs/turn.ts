@@ -6,18 +6,17 @@ import { recover } from "./recovery.ts";
 
 /**
  * Runs `work` while no other linepin can change these paths, after any half-done change has been
- * taken back. `work` gets the paths as they are once the turn has come, and the files that were taken back.
+ * taken back. `work` gets the paths as `resolveAll` gives them once the turn has come, and the files that were taken back.
  */
 export async function withTurn<T>(
   project: Project,
-  names: readonly string[],
+  resolveAll: () => ProjectPath[],
   work: (paths: ProjectPath[], takenBack: readonly string[]) => Promise<T>,
 ): Promise<T> {
-  const resolveAll = (): ProjectPath[] => names.map((name) => project.resolveForChange(name));
   // A change of several files keeps its intent record in the root.
   const foldersOf = (paths: ProjectPath[]): string[] => [
     ...paths.map(homeFolder),
-    ...(names.length > 1 ? [project.root] : []),
+    ...(paths.length > 1 || paths[0]?.stats?.isDirectory() ? [project.root] : []),
   ];
   const recovered = new Set<string>();
   let takenBack: string[] = [];

@@ -4,14 +4,13 @@ import { activity } from "../activity.ts";
 import type { Words } from "../phrase.ts";
 import { flag, say } from "../phrase.ts";
 import { listed, quoted } from "../wording.ts";
+import type { EntryType } from "./file-source.ts";
 import { Globs } from "./globs.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { isReservedName } from "./own-names.ts";
 import { nameWithin, sortByBytes } from "./paths.ts";
 import type { Project, ProjectPath } from "./project.ts";
 import { attempt, statsOf } from "./system.ts";
-
-export type EntryType = "file" | "directory" | "symlink";
 
 export interface Entry {
   /** Relative to the root. */

@@ -16,7 +16,8 @@ export interface Reach {
 }
 
 /** The paths in a call's input; none where it may reach any file. */
-function namesIn(tool: string, { path, edits, patch }: Record<string, unknown>): unknown[] {
+function namesIn(tool: string, input: Record<string, unknown>): unknown[] {
+  const { edits = [], patch } = input;
   // The change that undo takes back may span more files than its path names.
   if (tool === "undo") return [];
   if (typeof patch === "string") {
@@ -24,7 +25,7 @@ function namesIn(tool: string, { path, edits, patch }: Record<string, unknown>):
     // A diff's names may be read in several ways.
     return parsed?.format === "envelope" ? parsed.files.flatMap((file) => [file.path, file.destination]) : [];
   }
-  return [path, ...[edits].flat().map((entry) => (entry as { path?: unknown } | undefined)?.path)].flat();
+  return [input, ...(edits as Record<string, unknown>[])].flatMap(({ path, from, to }) => [path, from, to].flat());
 }
 
 export function reachOf(project: Project, tool: string, isReadOnly: boolean, input: Record<string, unknown>): Reach {

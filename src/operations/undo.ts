@@ -48,13 +48,19 @@ async function undoLatest(session: Session, scope: ProjectPath, dryRun: boolean 
       "Your latest change here also reaches outside this root. Undo it from the root that it was made in.",
     );
   }
-  const result = await transact(session, names, { dryRun }, (draft) => {
-    if (latest() !== batch) throw new Overtaken();
-    draft.undoes = batch;
-    // The files of one change move at once, so all leave their names before any takes another.
-    const taken = rows.map((row) => takeUp(draft, row));
-    for (const [index, row] of rows.entries()) putBack(draft, row, taken[index]);
-  });
+  const result = await transact(
+    session,
+    () => names.map((name) => project.resolveEntry(name)),
+    { dryRun },
+    (draft) => {
+      if (latest() !== batch) throw new Overtaken();
+      draft.undoes = batch;
+      draft.facts = { undone: rows.flatMap((row) => logEntryOf(project, row) ?? []) };
+      // The files of one change move at once, so all leave their names before any takes another.
+      const taken = rows.map((row) => takeUp(draft, row));
+      for (const [index, row] of rows.entries()) putBack(draft, row, taken[index]);
+    },
+  );
   if (!dryRun) removeEmptyFolders(rows.flatMap((row) => row.undo?.newFolders ?? []));
   return { ...result, undone: rows.flatMap((row) => logEntryOf(project, row) ?? []) };
 }
@@ -115,5 +121,5 @@ function putBack(draft: Draft, row: Row, taken: DraftFile | undefined): void {
   const file = taken ?? draft.createNew(to);
   if (taken) draft.put(file, to);
   file.content = file.content.followedBy(decodeRecord(record, facts.splices));
-  Object.assign(file, { mode: facts.mode ?? undefined, owner: facts.owner, edits: row.entry.edits });
+  Object.assign(file, { mode: facts.mode ?? undefined, owner: facts.owner, type: facts.type, edits: row.entry.edits });
 }

@@ -31,7 +31,7 @@ export async function write(input: WriteInput, session: Session): Promise<Change
     file.preview = readBytes(given, 0, Math.min(given.size, PREVIEW_BYTES))
       .toString()
       .replace(/^\ufeff/, "");
-    draft.showsLines = false;
+    draft.shows = "nothing";
   });
 }
 

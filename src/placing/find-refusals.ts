@@ -1,5 +1,8 @@
 import { MultipleMatchesFoundError, SearchTextNotFoundError } from "../errors.ts";
 import { flag, say } from "../phrase.ts";
+import type { TextEdit } from "../requests/edits.ts";
+import { formatPlace } from "../requests/target.ts";
+import { patternNotes } from "../search/why-no-hits.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { Excerpts } from "../showing/excerpts.ts";
 import type { Match } from "../splicing/find.ts";
@@ -42,11 +45,13 @@ export function noMatch(
   session: Session,
   files: readonly OpenText[],
   subject: string,
-  { find, word }: { find: string; word: boolean },
+  edit: TextEdit,
 ): SearchTextNotFoundError {
   const excerpts = new Excerpts(session);
-  const where = `${subject} was not found${word ? " as a whole word" : ""} in ${listed(files.map(({ text }) => quoted(text.name)))}.`;
-  for (const file of files) {
+  const { find, word, regex, within } = edit;
+  const part = within ? `${formatPlace(within)} of ` : "";
+  const where = `${subject} was not found${word ? " as a whole word" : ""} in ${part}${listed(files.map(({ text }) => quoted(text.name)))}.`;
+  for (const file of regex || within ? [] : files) {
     const near = findNearMiss(file.text, find);
     if (!near) continue;
     const place = files.length > 1 ? `in ${quoted(file.path.name)}` : "there";
@@ -61,5 +66,9 @@ export function noMatch(
     ? "Leave the anchors (N:hhh|) out of the text."
     : "Use search or read to see the text as it is.";
   const data = { path: file.path.name, differences: [], lines: [] };
-  return new SearchTextNotFoundError([`${where} Nothing was changed. ${remedy}`], contentOf(session, file, []), data);
+  return new SearchTextNotFoundError(
+    [`${where} Nothing was changed. ${remedy}`, ...(regex ? patternNotes(find, edit) : [])],
+    contentOf(session, file, []),
+    data,
+  );
 }

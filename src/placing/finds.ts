@@ -3,13 +3,15 @@ import { Spool } from "../fs/spool.ts";
 import { argument, say } from "../phrase.ts";
 import type { TextEdit } from "../requests/edits.ts";
 import type { OpenText, Session } from "../session/session.ts";
-import { findMatches, type Match } from "../splicing/find.ts";
+import type { Match } from "../splicing/find.ts";
 import { placesOfTexts } from "../splicing/find-many.ts";
 import type { Piece } from "../splicing/pieces.ts";
 import { replacedStretch, replacementPieces } from "../splicing/replacement.ts";
+import type { LineSpan } from "../text/sorted.ts";
 import { wholeOf } from "../text/source.ts";
 import type { Splice } from "../text/splice.ts";
 import { noMatch, severalMatches } from "./find-refusals.ts";
+import { isLiteral, literalFinder, patternFinder, type TextFinder } from "./matches.ts";
 
 const SHOWN_MATCHES = 20;
 /** Past this many matches, a file's only edit is streamed into one splice, so that memory stays flat. */
@@ -21,8 +23,16 @@ export interface Sought {
   file: OpenText;
   edit: TextEdit;
   number: number;
+  /** The lines to look in. */
+  within: LineSpan | undefined;
   /** Whether it is the file's only edit. */
   isAlone: boolean;
+}
+
+interface Found extends Sought {
+  count: number;
+  /** All of them, or the first. */
+  matches: Match[];
 }
 
 export interface Replaced extends Sought {
@@ -33,55 +43,62 @@ export interface Replaced extends Sought {
 }
 
 /** Finds the text of each edit. Requests that share an edit, as the files of one `--find` do, are judged together. */
-export function replaceAll(
+export async function replaceAll(
   session: Session,
   sought: readonly Sought[],
   isBatch: boolean,
   spools: DisposableStack,
-): Replaced[] {
+): Promise<Replaced[]> {
   const places = placesOf(sought);
-  return [...Map.groupBy(sought, ({ edit }) => edit)].flatMap(([edit, group]) => {
+  const replaced: Replaced[] = [];
+  for (const [edit, group] of Map.groupBy(sought, (one) => one.edit)) {
     const subject = isBatch ? `The text of edit ${group[0]?.number}` : "The text";
-    const found = group.map((one) => ({ ...one, ...matchesOf(one, places.get(one)) }));
+    using finder = isLiteral(edit) ? literalFinder(edit) : await patternFinder(session, edit);
+    const found: Found[] = [];
+    for (const one of group) found.push(await foundBy(finder, one, places.get(one)));
     const missing = found.filter(({ count }) => count === 0).map(({ file }) => file);
     if (missing.length > (edit.all ? found.length - 1 : 0)) throw noMatch(session, missing, subject, edit);
     const repeated = edit.all ? undefined : found.find(({ count }) => count > 1);
     if (repeated) throw severalMatches(session, repeated.file, subject, repeated.matches, repeated.count);
 
-    const { replace } = edit;
-    if (replace === undefined)
+    const { template } = finder;
+    if (!template)
       throw new UsageError(say`${subject} was found, but ${argument("replace")} is missing. Use '' to delete it.`);
-    return found.map(({ matches, ...one }): Replaced => {
-      const { text } = one.file;
-      if (matches.length === one.count)
-        return { ...one, pieces: replacementPieces(text, matches, replace, one.number) };
+    for (const { matches, ...one } of found) {
+      const { file, within, number, count } = one;
+      if (matches.length === count) {
+        replaced.push({ ...one, pieces: replacementPieces(file.text, matches, template, number) });
+        continue;
+      }
       const spool = spools.use(new Spool());
-      const again = findMatches(text, edit.find, { word: edit.word, overlapping: false });
-      const stretch = replacedStretch(text, again, replace, (bytes) => spool.append(bytes));
-      return { ...one, pieces: [], streamed: { ...stretch, insert: wholeOf(spool) } };
-    });
-  });
+      const stretch = await replacedStretch(file.text, finder.matchesIn(file, within), template, (bytes) =>
+        spool.append(bytes),
+      );
+      replaced.push({ ...one, pieces: [], streamed: { ...stretch, insert: wholeOf(spool) } });
+    }
+  }
+  return replaced;
 }
 
+/** For the literal texts of a file that has many: the offsets near which each may be. */
 function placesOf(sought: readonly Sought[]): Map<Sought, number[] | undefined> {
   const places = new Map<Sought, number[] | undefined>();
-  for (const [file, own] of Map.groupBy(sought, ({ file }) => file)) {
+  const literal = sought.filter(({ edit }) => isLiteral(edit));
+  for (const [file, own] of Map.groupBy(literal, (one) => one.file)) {
     if (own.length < MANY_TEXTS) continue;
-    const found = placesOfTexts(
-      file.text,
-      own.map(({ edit }) => edit.find),
-    );
-    for (const [index, one] of own.entries()) places.set(one, found[index]);
+    const texts = own.map(({ edit }) => edit.find);
+    for (const [index, near] of placesOfTexts(file.text, texts).entries()) places.set(own[index] as Sought, near);
   }
   return places;
 }
 
-function matchesOf({ file, edit, isAlone }: Sought, near: number[] | undefined): { matches: Match[]; count: number } {
+async function foundBy(finder: TextFinder, sought: Sought, near: number[] | undefined): Promise<Found> {
+  const { file, edit, within, isAlone } = sought;
   const mostHeld = edit.all ? (isAlone ? MAX_HELD_MATCHES : Number.POSITIVE_INFINITY) : SHOWN_MATCHES;
   const matches: Match[] = [];
   let count = 0;
-  for (const match of findMatches(file.text, edit.find, { word: edit.word, overlapping: !edit.all, near })) {
-    if (++count <= mostHeld) matches.push(match);
+  for await (const batch of finder.matchesIn(file, within, near)) {
+    for (const match of batch) if (++count <= mostHeld) matches.push(match);
   }
-  return { matches, count };
+  return { ...sought, matches, count };
 }

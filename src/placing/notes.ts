@@ -7,18 +7,48 @@ import { repeatedNeighbour } from "../slips/pasted-output.ts";
 import { missingIndentation } from "../splicing/indentation.ts";
 import { textsOf } from "../text/passages.ts";
 import { listed } from "../wording.ts";
+import type { Located, Wanted } from "./locate.ts";
 import type { Placed } from "./targets.ts";
 
 /** Following a line can cost a pass over its file. */
 const CHECKED_NUMBERS = 20;
 
-/** Points out what the caller may not have expected of edits that were applied. */
-export function notesOnPlaced(session: Session, placed: readonly Placed[], isBatch: boolean): string[] {
-  const moved = placed
-    .filter(({ place, span }) =>
-      positionsOf(place).some(({ line }, index) => line !== (index ? span.to : (span.named ?? span.from))),
-    )
-    .map(({ place, span }) => `${formatPlace(place)} to line ${span.named ?? span.from}`);
+/** Points out targets that were not where the caller may think. */
+export function notesOnTargets(session: Session, located: ReadonlyMap<Wanted, Located>): string[] {
+  const all = [...located].map(([wanted, span]) => ({ ...wanted, first: span.named ?? span.from, last: span.to }));
+  const moved = all
+    .filter(({ place, first, last }) => positionsOf(place).some(({ line }, index) => line !== (index ? last : first)))
+    .map(({ place, first }) => `${formatPlace(place)} to line ${first}`);
+  const numbered = all.filter(({ place }) =>
+    positionsOf(place).some(({ line, hash }) => hash === undefined && line > 0),
+  );
+  const unchecked = [...Map.groupBy(numbered, ({ file }) => file)]
+    .filter(([file]) => session.ledgerOf(file).current.drifted)
+    .flatMap(([file, own]) => {
+      const driftOf = driftsIn(session.ledgerOf(file));
+      return own.slice(0, CHECKED_NUMBERS).filter(({ first }) => driftOf(first)?.byOthers);
+    });
+  const unknown = all.slice(0, CHECKED_NUMBERS).filter((one) => restsOnPlainCheck(session, one));
+  const named = (targets: readonly Wanted[]): string => listed(targets.map(({ place }) => formatPlace(place)));
+
+  const notes: string[] = [];
+  if (unknown.length > 0) {
+    notes.push(
+      `no read of ${named(unknown)} is on record, and the file may have an equal line. If this hit the wrong one, undo it and read again.`,
+    );
+  }
+  if (unchecked.length > 0) {
+    notes.push(
+      `a bare number (${named(unchecked)}) is not checked, and someone else has shifted lines since your read. ` +
+        "If this hit the wrong line, undo it and use the anchor.",
+    );
+  }
+  if (moved.length > 0) notes.push(`the target had moved (${listed(moved)}), and the edit landed there.`);
+  return notes;
+}
+
+/** Points out what the caller may not have expected of its content. */
+export function notesOnPlaced(placed: readonly Placed[], isBatch: boolean): string[] {
   const stripped = placed.flatMap(({ file, place, edit, span: { from, start = from } }) => {
     const isWhole = "symbol" in place && edit.action === "replace" && edit.lines.length > 0;
     const dropped = isWhole ? droppedLeads(textsOf(file.text, from, start - from), edit.lines) : [];
@@ -31,33 +61,8 @@ export function notesOnPlaced(session: Session, placed: readonly Placed[], isBat
   const unindented = placed
     .filter(({ file, change }) => isBatch && change.removed > 0 && missingIndentation(file.text, change) !== "")
     .map(({ number }) => `edit ${number}`);
-  const numbered = placed.filter(({ place }) =>
-    positionsOf(place).some(({ line, hash }) => hash === undefined && line > 0),
-  );
-  const unchecked = [...Map.groupBy(numbered, ({ file }) => file)]
-    .filter(([file]) => session.ledgerOf(file).current.drifted)
-    .flatMap(([file, own]) => {
-      const driftOf = driftsIn(session.ledgerOf(file));
-      return own.slice(0, CHECKED_NUMBERS).filter(({ place }) => driftOf(positionsOf(place)[0]?.line ?? 0)?.byOthers);
-    })
-    .map(({ place }) => formatPlace(place));
-
-  const unknown = placed.slice(0, CHECKED_NUMBERS).filter((one) => restsOnPlainCheck(session, one));
 
   const notes: string[] = [];
-  if (unknown.length > 0) {
-    notes.push(
-      `no read of ${listed(unknown.map(({ place }) => formatPlace(place)))} is on record, and the file may have an equal line. ` +
-        "If this hit the wrong one, undo it and read again.",
-    );
-  }
-  if (unchecked.length > 0) {
-    notes.push(
-      `a bare number (${listed(unchecked)}) is not checked, and someone else has shifted lines since your read. ` +
-        "If this hit the wrong line, undo it and use the anchor.",
-    );
-  }
-  if (moved.length > 0) notes.push(`the target had moved (${listed(moved)}), and the edit landed there.`);
   if (stripped.length > 0)
     notes.push(`this dropped ${listed(stripped)}, which its range takes in. Insert that again, or undo.`);
   if (repeats.length > 0) notes.push(`${listed(repeats)}, so that line is now there twice.`);
@@ -68,7 +73,7 @@ export function notesOnPlaced(session: Session, placed: readonly Placed[], isBat
 }
 
 /** Whether an anchor that the ledger does not know could as well have come from a twin of its line. */
-function restsOnPlainCheck(session: Session, { file, place }: Placed): boolean {
+function restsOnPlainCheck(session: Session, { file, place }: Wanted): boolean {
   const ledger = session.ledgerOf(file);
   const hashes = ledger.current.snapshot.whole?.exact;
   return positionsOf(place).some(({ line, hash }) => {

@@ -14,7 +14,8 @@ function fixedForm(count: number, noun: string): string {
   return `${count} ${noun}s`;
 }
 
-function sizeOf({ lines, previousLines, bytes }: ChangedFile, count = counted): string {
+function sizeOf({ lines, previousLines, bytes, type }: ChangedFile, count = counted): string {
+  if (type !== "file") return type === "symlink" ? "link" : "folder";
   if (lines === null) return counted(bytes, "byte");
   return previousLines === null || previousLines === lines
     ? count(lines, "line")
@@ -120,8 +121,44 @@ function render({ files, filesLeftOut, diff, notes }: ChangeResult, headline: He
   return { body: body.length > 0 ? body : ["No change: the patch takes back all that it does."], notes };
 }
 
+/** The answer to a find over folders. */
+function renderReplaced({ files, filesLeftOut, replaced, notes }: ChangeResult, style: Style): Answer {
+  const changed = files.filter(({ edits }) => edits > 0);
+  const named = changed.slice(0, changed.length - filesLeftOut);
+  const shown = named.filter(({ regions }) => regions.length > 0);
+  const isCut = filesLeftOut > 0 || named.some(({ regionsLeftOut }) => regionsLeftOut > 0);
+  const isIdle = files.every(({ action }) => action === "unchanged");
+  const body = [
+    `Replaced ${replaced} occurrence(s) in ${changed.length} file(s).${isIdle ? " No change: nothing differs." : ""}`,
+    ...named.map(({ path, edits }) => `${path}: ${edits}`),
+    ...shown.flatMap(({ path, regions }) => [
+      "",
+      verbatim(style.header(path)),
+      ...regions.flatMap((region) => linesOf(region, style)),
+    ]),
+    ...(isCut ? ["[the change is complete; only this answer is cut]"] : []),
+  ];
+  return { body, notes };
+}
+
 export function renderEdit(result: ChangeResult, style: Style): Answer {
-  return render(result, editHeadline, style);
+  return result.replaced === undefined ? render(result, editHeadline, style) : renderReplaced(result, style);
+}
+
+const NAMED_ENTRIES = 20;
+
+/** The answer to `mv` and `rm`: a line for each path that was named, not for each file. */
+export function renderEntries(result: ChangeResult, style: Style): Answer {
+  const { entries, files, notes } = result;
+  if (!entries) return render(result, editHeadline, style);
+  const replaced = new Set(files.filter(({ action }) => action === "deleted").map(({ path }) => path));
+  const body = entries.slice(0, NAMED_ENTRIES).map(({ path, movedTo, files: count }) => {
+    const size = count === null ? "" : ` (${counted(count, "file")})`;
+    if (movedTo === null) return `Deleted ${path}${size}.`;
+    return `Moved ${path} to ${movedTo}${size}${replaced.has(movedTo) ? ", in place of the file there" : ""}.`;
+  });
+  const more = entries.length - NAMED_ENTRIES;
+  return { body: more > 0 ? [...body, `[and ${more} more; the change is complete]`] : body, notes };
 }
 
 export function renderWrite(result: ChangeResult, style: Style): Answer {

@@ -1,4 +1,8 @@
+import type { OneOrMore } from "../commands/command.ts";
+import type { EditInput } from "../commands/edit.ts";
 import { UsageError } from "../errors.ts";
+import type { Words } from "../phrase.ts";
+import { argument, say } from "../phrase.ts";
 import { closest } from "../text/closest.ts";
 import type { NewLines } from "../text/new-lines.ts";
 import { linesOfContent } from "../text/new-lines.ts";
@@ -6,12 +10,28 @@ import { quoted } from "../wording.ts";
 import type { Place } from "./target.ts";
 import { parsePlace, positionsOf } from "./target.ts";
 
-export type Action = "replace" | "insert" | "insert-after" | "delete";
-
 export interface LineEdit {
-  action: Action;
+  action: "replace" | "insert" | "insert-after" | "delete";
   target: Place;
   lines: NewLines;
+  reindent: boolean;
+}
+
+export interface MoveEdit {
+  action: "move" | "copy";
+  target: Place;
+  /** Another file. */
+  to: string | undefined;
+  side: "before" | "after";
+  /** Missing for the end of the file. */
+  beside: Place | undefined;
+  reindent: boolean;
+}
+
+export interface ShiftEdit {
+  action: "indent" | "dedent";
+  target: Place;
+  levels: number;
 }
 
 export interface TextEdit {
@@ -20,18 +40,38 @@ export interface TextEdit {
   replace: string | undefined;
   all: boolean;
   word: boolean;
+  regex?: boolean;
+  ignoreCase?: boolean;
+  multiline?: boolean;
+  within?: Place;
+  glob?: OneOrMore;
 }
 
-export type Edit = LineEdit | TextEdit;
+export type Edit = LineEdit | MoveEdit | ShiftEdit | TextEdit;
+type Action = Exclude<Edit, TextEdit>["action"];
 
+/** What each action takes beside its target. */
+const TAKES: Record<Action, (keyof EditInput)[]> = {
+  replace: ["content", "reindent"],
+  insert: ["content", "reindent"],
+  "insert-after": ["content", "reindent"],
+  delete: [],
+  move: ["before", "after", "to", "reindent"],
+  copy: ["before", "after", "to", "reindent"],
+  indent: ["levels"],
+  dedent: ["levels"],
+};
 const ACTIONS = new Map<string, Action>([
-  ["replace", "replace"],
+  ...Object.keys(TAKES).map((action): [string, Action] => [action, action as Action]),
   ["replace-range", "replace"],
-  ["insert", "insert"],
   ["insert-before", "insert"],
-  ["insert-after", "insert-after"],
-  ["delete", "delete"],
 ]);
+const MAX_LEVELS = 100;
+
+/** A model that must fill every field sends something empty for those that it does not mean. */
+export function isUsed(value: unknown): boolean {
+  return Boolean(value) && !(Array.isArray(value) && value.length === 0);
+}
 
 export function isActionName(name: string): boolean {
   return ACTIONS.has(name.replace("_", "-"));
@@ -41,29 +81,49 @@ export function actionNamed(name: string): Action {
   const action = ACTIONS.get(name.replace("_", "-"));
   if (action) return action;
   const near = closest(name, ACTIONS.keys());
-  const remedy = near ? `Did you mean ${near}?` : "Use replace, insert, insert-after or delete.";
+  const remedy = near ? `Did you mean ${near}?` : `Use one of ${Object.keys(TAKES).join(", ")}.`;
   throw new UsageError(`Unknown action ${quoted(name)}. ${remedy}`);
 }
 
-export function lineEdit(
-  actionName: string,
-  line: string | number,
-  content: string | readonly string[] | undefined,
-): LineEdit {
+export function editByLine(actionName: string, line: string | number, input: EditInput): Exclude<Edit, TextEdit> {
   const action = actionNamed(actionName);
   const target = parsePlace(String(line));
+  const stray = Object.values(TAKES)
+    .flat()
+    .find((field) => isUsed(input[field]) && !TAKES[action].includes(field));
+  if (stray === "content") {
+    throw new UsageError(`${action} takes no content. To put other lines there, use replace; a range is written A,B.`);
+  }
+  if (stray) throw new UsageError(say`${action} takes no ${argument(stray)}. Leave it out.`);
+  const { content, levels = 1, reindent = false } = input;
+  if (action === "move" || action === "copy") return { action, target, reindent, ...destinationOf(action, input) };
+  if (action === "indent" || action === "dedent") {
+    if (levels < 1 || levels > MAX_LEVELS) throw new UsageError(`${action} takes 1 to ${MAX_LEVELS} levels.`);
+    return { action, target, levels };
+  }
   if (action !== "delete" && content === undefined) {
     throw new UsageError(`${actionName} needs content. To remove lines, use the action delete.`);
   }
-  if (action === "delete" && content !== undefined && content.length > 0) {
-    throw new UsageError("delete takes no content. To put other lines there, use replace; a range is written A,B.");
+  if (action === "insert" || action === "insert-after") requireOneLine(actionName, target);
+  return { action, target, reindent, lines: action === "delete" ? [] : linesOf(content ?? []) };
+}
+
+function requireOneLine(what: Words, place: Place): void {
+  if (positionsOf(place).length > 1) throw new UsageError(say`${what} takes one line, not a range.`);
+}
+
+function destinationOf(action: string, { before, after, to }: EditInput): Pick<MoveEdit, "to" | "side" | "beside"> {
+  const typed = before ?? after;
+  if ((before !== undefined && after !== undefined) || (typed ?? to) === undefined) {
+    throw new UsageError(
+      say`${action} needs one place: ${argument("before")} or ${argument("after")} a target, or ${argument("to")} a file.`,
+    );
   }
-  const inserts = action === "insert" || action === "insert-after";
-  if (inserts && positionsOf(target).length > 1) throw new UsageError(`${actionName} takes one line, not a range.`);
-  if (!inserts && positionsOf(target).some((position) => position.line === 0)) {
-    throw new UsageError("Line 0 is the top of the file, where you can only insert. Lines count from 1.");
-  }
-  return { action, target, lines: action === "delete" ? [] : linesOf(content ?? []) };
+  return {
+    to,
+    side: before === undefined ? "after" : "before",
+    beside: typed === undefined ? undefined : parsePlace(String(typed)),
+  };
 }
 
 function linesOf(content: string | readonly string[]): NewLines {
@@ -71,7 +131,9 @@ function linesOf(content: string | readonly string[]): NewLines {
   return content.some((line) => line.includes("\n")) ? content.flatMap((part) => [...linesOfContent(part)]) : content;
 }
 
-export function textEdit(find: string, replace: string | undefined, all = false, word = false): TextEdit {
+export function editByText(input: EditInput): TextEdit {
+  const { find = "", replace, all = false, word = false, regex, ignoreCase, multiline, glob } = input;
   if (find === "") throw new UsageError("The text to find is empty. Give the text, or use insert to add lines.");
-  return { find, replace, all, word };
+  const within = input.in === undefined ? undefined : parsePlace(String(input.in));
+  return { find, replace, all, word, regex, ignoreCase, multiline, within, glob };
 }

@@ -3,7 +3,7 @@ import { UsageError } from "../errors.ts";
 import { inEntry } from "../input/check.ts";
 import type { Words } from "../phrase.ts";
 import { argument, say } from "../phrase.ts";
-import { type Edit, lineEdit, textEdit } from "./edits.ts";
+import { type Edit, editByLine, editByText, isUsed } from "./edits.ts";
 
 export type Form = "line" | "text" | "batch";
 
@@ -15,16 +15,11 @@ export interface Request {
 }
 
 const FIELDS: Record<Form, (keyof EditInput)[]> = {
-  line: ["action", "line", "content", "raw"],
-  text: ["find", "replace", "all", "word"],
+  line: ["action", "line", "content", "raw", "reindent", "before", "after", "to", "levels"],
+  text: ["find", "replace", "all", "word", "regex", "ignoreCase", "multiline", "in", "glob"],
   batch: ["edits"],
 };
 const DESCRIPTIONS: Record<Form, Words> = { line: "an edit by line", text: argument("find"), batch: argument("edits") };
-
-/** A model that must fill every field sends something empty for those of the other forms. */
-function isUsed(value: unknown): boolean {
-  return value !== undefined && value !== false && value !== "" && !(Array.isArray(value) && value.length === 0);
-}
 
 function formOf(input: EditInput): Form {
   const isText = isUsed(input.find) || (input.find !== undefined && input.action === undefined);
@@ -65,9 +60,10 @@ function entryRequest(entry: EditInput & { path?: string }, index: number, calls
   return { path, edit, number: index + 1 };
 }
 
-function oneEdit({ find = "", replace, all, word, action, line, content }: EditInput, form: Form): Edit {
-  if (form === "text") return textEdit(find, replace, all, word);
-  if (action !== undefined && line !== undefined) return lineEdit(action, line, content);
+function oneEdit(input: EditInput, form: Form): Edit {
+  const { action, line } = input;
+  if (form === "text") return editByText(input);
+  if (action !== undefined && line !== undefined) return editByLine(action, line, input);
   throw new UsageError(
     say`An edit needs an action and a line (replace 12:a3f TEXT), or ${argument("find")} and ${argument("replace")}; or give ${argument("edits")}, an array of one edit or more.`,
   );

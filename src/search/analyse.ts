@@ -9,23 +9,42 @@ const SAFE_STEPS = 5e7;
 /** On longer lines the engine may give up on a repeated group, and call that "no match". */
 const LONGEST_SAFE_LINE = 100_000;
 const MAX_REQUIRED = 16;
-const LITERAL_HINT = say`For literal text, escape it or add ${flag("fixedStrings")}.`;
+const DOT_ALL_PREFIX = "(?s)";
+const LITERAL_HINT = say`For literal text, escape it, or search with ${flag("fixedStrings")}.`;
 
 /** Checks a regular expression, and works out what a match needs and what one may cost. */
-export function analyse(typed: string, flags: string): Omit<Pattern, "flags"> {
+export function analyse(typed: string, flags: string, multiline: boolean): Omit<Pattern, "flags" | "multiline"> {
   if (/\[:[a-z]+:\]/.test(typed)) {
     throw new UsageError(String.raw`JavaScript patterns have no [:classes:]. Use \d, \w, \s or a range such as [a-z].`);
   }
-  const tree = parse(typed);
+  const tree = parse(multiline ? acrossLines(typed) : typed);
+  const groups: Pattern["groups"] = [];
   visitRegExpAST(tree, {
+    onCapturingGroupEnter: ({ name }) => void groups.push(name),
     onBackreferenceEnter() {
-      throw new UsageError("search takes no backreferences, since they can give a false miss. Spell the text out.");
+      throw new UsageError("A pattern takes no backreferences, since they can give a false miss. Spell the text out.");
     },
   });
   const isTooCostly = (length: number): boolean =>
     !(length * costOfAny(tree.alternatives, length, flags).steps <= SAFE_STEPS);
   const safeLength = firstIndex(LONGEST_SAFE_LINE, (length) => isTooCostly(length + 1));
-  return { source: tree.raw, required: requiredByAny(tree.alternatives), safeLength };
+  return { source: tree.raw, required: requiredByAny(tree.alternatives), safeLength, groups };
+}
+
+/** Over several lines, `^`, `$` and `.` mean what they do in one. JavaScript's own flags would also stop at CR and U+2028. */
+function acrossLines(typed: string): string {
+  const dotTakesAll = typed.startsWith(DOT_ALL_PREFIX);
+  const tree = parse(dotTakesAll ? typed.slice(DOT_ALL_PREFIX.length) : typed);
+  const meanings: Record<string, string> = { "^": "(?<![^\\n])", $: "(?![^\\n])", ".": dotTakesAll ? "." : "[^\\n]" };
+  let source = "";
+  let position = 0;
+  const rewrite = ({ raw, start, end }: AST.Node): void => {
+    if (!Object.hasOwn(meanings, raw)) return;
+    source += tree.raw.slice(position, start) + meanings[raw];
+    position = end;
+  };
+  visitRegExpAST(tree, { onAssertionEnter: rewrite, onCharacterSetEnter: rewrite });
+  return source + tree.raw.slice(position);
 }
 
 function parse(typed: string): AST.Pattern {

@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.ts";
+import { flag, say } from "../phrase.ts";
 import { escapeLiteral } from "../text/literal.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -6,6 +7,7 @@ export interface PatternOptions {
   fixedStrings?: boolean;
   ignoreCase?: boolean;
   word?: boolean;
+  multiline?: boolean;
 }
 
 /** U+FFFD stands for bytes in an unknown encoding, which are most often letters. */
@@ -17,16 +19,23 @@ const IGNORE_CASE_PREFIX = "(?i)";
 
 /** @throws UsageError for a pattern that is not valid, or that could never match a line. */
 export async function compilePattern(typed: string, options: PatternOptions): Promise<Pattern> {
-  if (!typed) throw new UsageError("search needs a pattern.");
-  if (typed.includes("\n"))
-    throw new UsageError("search goes line by line, so a pattern cannot hold a line break. Search for one line of it.");
-  const hasPrefix = !options.fixedStrings && typed.startsWith(IGNORE_CASE_PREFIX);
-  const text = hasPrefix ? typed.slice(IGNORE_CASE_PREFIX.length) : typed;
+  const { fixedStrings, multiline = false } = options;
+  if (typed.includes("\n") && !multiline) {
+    throw new UsageError(say`A pattern goes line by line, so it cannot hold a line break. Add ${flag("multiline")}.`);
+  }
+  const hasPrefix = !fixedStrings && typed.startsWith(IGNORE_CASE_PREFIX);
+  const text = (hasPrefix ? typed.slice(IGNORE_CASE_PREFIX.length) : typed).replaceAll("\r\n", "\n");
   const flags = options.ignoreCase || hasPrefix ? "isu" : "su";
-  const isLiteral = options.fixedStrings || escapeLiteral(text) === text;
-  const { source, required, safeLength } = isLiteral
-    ? { source: escapeLiteral(text), required: [[text]], safeLength: Number.MAX_SAFE_INTEGER }
-    : (await import("./analyse.ts")).analyse(text, flags);
+  const isLiteral = fixedStrings || escapeLiteral(text) === text;
+  const { source, required, safeLength, groups } = isLiteral
+    ? { source: escapeLiteral(text), required: [[text]], safeLength: Number.MAX_SAFE_INTEGER, groups: [] }
+    : (await import("./analyse.ts")).analyse(text, flags, multiline);
   const bounded = options.word ? `${NOT_INSIDE_WORD}(?:${source})${NOT_INSIDE_WORD}` : source;
-  return { source: bounded, flags, required: text === "" ? [] : required, safeLength };
+  // A file's own line endings are not known yet.
+  const withinLines = required.map((texts) => texts.map(longestLine)).filter((texts) => !texts.includes(""));
+  return { source: bounded, multiline, groups, flags, required: withinLines, safeLength };
+}
+
+function longestLine(text: string): string {
+  return text.split("\n").reduce((longest, line) => (line.length > longest.length ? line : longest));
 }

@@ -50,6 +50,12 @@ export class Findings<J extends Job> implements Disposable {
     for (const batch of pending) yield [batch.jobs, await batch.findings];
   }
 
+  /** What one file has. */
+  async in(job: J): Promise<Finding> {
+    const [finding = null] = await this.#scanHere([job]);
+    return finding;
+  }
+
   [Symbol.dispose](): void {
     this.#helper?.[Symbol.dispose]();
   }

@@ -43,7 +43,11 @@ export class Helper implements Disposable {
 
   /** Sends the jobs at once. Findings may stop short once they hold `most` hits. */
   scan(jobs: readonly Job[], most: number): Promise<Finding[]> {
-    const request: HelperRequest = { ...this.query, jobs: jobs.map(({ real, name }) => ({ real, name })), most };
+    const request: HelperRequest = {
+      ...this.query,
+      jobs: jobs.map(({ real, name, range }) => ({ real, name, range })),
+      most,
+    };
     this.#process.stdin.write(`${JSON.stringify(request)}\n`);
     Promise.resolve(this.#process.stdin.flush()).catch(() => {});
     const findings = this.#queue.then(() => this.#awaitFindings(jobs[0]?.name ?? ""));

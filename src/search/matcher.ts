@@ -40,7 +40,7 @@ export class Matcher {
   ) {
     const { source, flags, required } = pattern;
     this.#regex = new RegExp(source, flags);
-    this.#witness = new RegExp(`(?:${source})|$()`, flags);
+    this.#witness = new RegExp(`(?:${source})|$()`, `${flags}g${pattern.givesOffsets ? "d" : ""}`);
     this.candidates = required[0] && new RegExp(required[0].map(escapeLiteral).join("|"), `${flags}g`);
   }
 
@@ -62,19 +62,36 @@ export class Matcher {
 
   /** Where the line's first match starts, or -1. */
   find(line: string, name: string): number {
+    if (line.length <= this.pattern.safeLength * UNTIMED_SHARE) return line.search(this.#regex);
+    return this.#next(line, 0, name)?.index ?? -1;
+  }
+
+  /** Every match in a text. As in sed, an empty one counts only where the one before did not end. */
+  *all(text: string, name: string): Generator<RegExpExecArray> {
+    for (let from = 0, lastEnd = -1; from <= text.length; ) {
+      const match = this.#next(text, from, name);
+      if (!match) return;
+      const end = match.index + match[0].length;
+      if (end !== lastEnd) yield match;
+      lastEnd = end;
+      from = match[0] === "" ? end + ((text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1) : end;
+    }
+  }
+
+  #next(line: string, from: number, name: string): RegExpExecArray | undefined {
     const { safeLength } = this.pattern;
-    if (line.length <= safeLength * UNTIMED_SHARE) return line.search(this.#regex);
     if (line.length > safeLength && this.#atRisk !== name) {
       if (!this.beforeRisk) throw new NeedsHelper();
       this.#atRisk = name;
       this.beforeRisk();
     }
     this.settle(name);
+    this.#witness.lastIndex = from;
     const match = this.#witness.exec(line);
     const elapsed = this.settle(name);
-    if (match && match.at(-1) === undefined) return match.index;
+    if (match && match.at(-1) === undefined) return match;
     if (!match || (line.length > safeLength && elapsed > DOUBTFUL_MISS_MS + line.length / SLOWEST_CHARS_PER_MS / 10))
       throw runaway(name);
-    return -1;
+    return undefined;
   }
 }

@@ -1,7 +1,10 @@
 /** A compiled search. It is plain data, so that it can be sent to the helper process. */
 export interface Pattern {
-  /** Matches within one line. */
+  /** Matches within one line, or with `multiline` within a text whose lines end in LF. */
   source: string;
+  multiline: boolean;
+  /** The names of its groups, in order. */
+  groups: (string | null)[];
   flags: string;
   /** Every matching line holds one text from each of these lists. The most telling list comes first. */
   required: string[][];
@@ -9,4 +12,6 @@ export interface Pattern {
   safeLength: number;
   /** Whether one hit in a file is enough. */
   stopsAtFirst?: boolean;
+  /** Whether each match is a hit, with its bytes and those of its groups. */
+  givesOffsets?: boolean;
 }

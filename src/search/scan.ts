@@ -8,15 +8,21 @@ import { mayBeWide } from "../text/format.ts";
 import { TextFile } from "../text/text-file.ts";
 import { Matcher } from "./matcher.ts";
 import type { Pattern } from "./pattern.ts";
+import { Positions } from "./positions.ts";
 
 const BLOCK_BYTES = MB / 4;
 
-/** A matching line, and where in its text the match starts. */
-export type Hit = [line: number, column: number];
+/**
+ * A matching line, and where in its text the match starts. With `givesOffsets`, the start and end of the match and of
+ * each group follow, in bytes; -1 for a group that took no part.
+ */
+export type Hit = [line: number, column: number, ...offsets: number[]];
 
 export interface Job {
   real: string;
   name: string;
+  /** The bytes to look in, which are whole lines. */
+  range?: [start: number, end: number];
 }
 
 /** Why a file without hits may hold the text all the same. */
@@ -52,14 +58,14 @@ export class Scanner {
   }
 
   /** Yields between blocks, so that its caller can let other work run. */
-  *scan({ real, name }: Job, most: number): Generator<undefined, Finding> {
+  *scan({ real, name, range }: Job, most: number): Generator<undefined, Finding> {
     let source: FileSource | undefined;
     try {
-      const whole = this.#needles.length > 0 && peek(real, this.#buffer);
+      const whole = this.#needles.length > 0 && !range && peek(real, this.#buffer);
       if (whole && !this.#mayMatch(whole) && !mayBeWide(whole) && !this.#isUndecodable(whole)) return [];
       source = new FileSource(real, name);
       const file = TextFile.openIfText(name, source, this.encoding);
-      return file ? yield* this.#scanText(file, this.pattern.stopsAtFirst ? 1 : most) : "binary";
+      return file ? yield* this.#scanText(file, this.pattern.stopsAtFirst ? 1 : most, range) : "binary";
     } catch (error) {
       if (systemCode(error) === "ENOENT") return [];
       if (/^(E[A-Z]+|stale_file|too_large)$/.test(systemCode(error) ?? "")) return null;
@@ -77,34 +83,42 @@ export class Scanner {
     return this.#needsDecoding && !isUtf8(bytes);
   }
 
-  *#scanText(file: TextFile, most: number): Generator<undefined, Finding> {
+  *#scanText(file: TextFile, most: number, range: Job["range"]): Generator<undefined, Finding> {
     let isUndecodable = false;
     const hits: Hit[] = [];
     const { encoding, markLength, loneCrEndsLine } = file.format;
-    for (let start = markLength; start < file.size && hits.length < most; ) {
-      const bytes = this.#blockAt(file, start);
+    for (let [start, end] = range ?? [markLength, file.size]; start < end && hits.length < most; ) {
+      const bytes = this.#blockAt(file, start, end);
       activity.observer?.advance(bytes.length);
       isUndecodable ||= encoding === UTF8 && this.#isUndecodable(bytes);
       if (encoding !== UTF8 || this.#mayMatch(bytes)) {
-        const text = encoding.decode(bytes);
-        const found = this.#scanBlock(
-          loneCrEndsLine ? text.replace(/\r\n?/g, "\n") : text,
-          file.name,
-          most - hits.length,
-        );
-        const firstLine = found.length > 0 && start > markLength ? file.lineAt(start) : 1;
-        for (const [line, column] of found) hits.push([firstLine + line, column]);
+        const { multiline, givesOffsets } = this.pattern;
+        let text = encoding.decode(bytes);
+        if (loneCrEndsLine || multiline) text = text.replace(loneCrEndsLine ? /\r\n?/g : /\r\n/g, "\n");
+        const blockStart = start;
+        const positions = new Positions(file, text, () => (blockStart > markLength ? file.lineAt(blockStart) : 1));
+        // An edit goes on at the line after the last hit, so each block is finished for it.
+        const room = givesOffsets ? Number.POSITIVE_INFINITY : most - hits.length;
+        this.#matcher.begin(text.length);
+        const found = multiline
+          ? this.#hitsAcross(text, positions, file.name)
+          : this.#hitsByLine(text, positions, file.name);
+        for (const hit of found.take(room)) hits.push(hit);
+        this.#matcher.settle(file.name);
       }
       start += bytes.length;
-      if (start < file.size) yield;
+      if (start < end) yield;
     }
     return hits.length === 0 && isUndecodable ? "undecodable" : hits;
   }
 
-  /** Whole lines from `start`: as many as the buffer holds, or one that is longer. */
-  #blockAt(file: TextFile, start: number): Buffer {
-    const number = file.size - start <= BLOCK_BYTES ? undefined : file.lineAt(start + BLOCK_BYTES);
-    const end = number === undefined ? file.size : file.startOf(number);
+  /** Whole lines from `start`: as many as the buffer holds, or one that is longer; for a pattern that spans lines, all. */
+  #blockAt(file: TextFile, start: number, limit: number): Buffer {
+    if (this.pattern.multiline && limit - start > BLOCK_BYTES) {
+      return file.bytesOf({ number: 1, start, end: limit, next: limit });
+    }
+    const number = limit - start <= BLOCK_BYTES ? undefined : file.lineAt(start + BLOCK_BYTES);
+    const end = number === undefined ? limit : file.startOf(number);
     const long = number !== undefined && end === start ? file.line(number) : undefined;
     if (long) return file.bytesOf({ ...long, end: long.next });
     const bytes = this.#buffer.subarray(0, end - start);
@@ -112,14 +126,10 @@ export class Scanner {
     return bytes;
   }
 
-  /** Lines count from 0 here. */
-  #scanBlock(text: string, name: string, most: number): Hit[] {
+  *#hitsByLine(text: string, positions: Positions, name: string): Generator<Hit> {
     const matcher = this.#matcher;
     const { candidates } = matcher;
-    const hits: Hit[] = [];
-    let [line, counted] = [0, 0];
-    matcher.begin(text.length);
-    for (let start = 0; start < text.length && hits.length < most; ) {
+    for (let start = 0; start < text.length; ) {
       if (candidates) {
         candidates.lastIndex = start;
         const at = candidates.exec(text)?.index;
@@ -128,14 +138,35 @@ export class Scanner {
       }
       const breakAt = text.indexOf("\n", start);
       const end = breakAt === -1 ? text.length : breakAt;
-      const column = matcher.find(text.slice(start, breakAt > start && text[end - 1] === "\r" ? end - 1 : end), name);
-      if (column !== -1) {
-        for (; counted < start; line++) counted = text.indexOf("\n", counted) + 1;
-        hits.push([line, column]);
-      }
+      const line = text.slice(start, breakAt > start && text[end - 1] === "\r" ? end - 1 : end);
+      const column = matcher.find(line, name);
+      if (column !== -1 && !this.pattern.givesOffsets) yield positions.at(start + column);
+      else if (column !== -1) for (const match of matcher.all(line, name)) yield withOffsets(positions, match, start);
       start = end + 1;
     }
-    matcher.settle(name);
-    return hits;
   }
+
+  *#hitsAcross(text: string, positions: Positions, name: string): Generator<Hit> {
+    let lastLine = 0;
+    for (const match of this.#matcher.all(text, name)) {
+      // No line starts after the final line break.
+      if (match.index === text.length && text.endsWith("\n")) return;
+      if (this.pattern.givesOffsets) {
+        yield withOffsets(positions, match, 0);
+        continue;
+      }
+      const [first, column] = positions.at(match.index);
+      const [last] = positions.at(match.index + Math.max(0, match[0].length - 1));
+      for (let line = Math.max(first, lastLine + 1); line <= last; line++) yield [line, line === first ? column : 0];
+      lastLine = last;
+    }
+  }
+}
+
+/** `start` is where the text that was matched starts in the block. The last group is the matcher's own. */
+function withOffsets(positions: Positions, { index, indices }: RegExpExecArray, start: number): Hit {
+  const offsets = (indices ?? [])
+    .slice(0, -1)
+    .flatMap((ends) => ends?.map((end) => positions.offsetAt(start + end)) ?? [-1, -1]);
+  return [...positions.at(start + index), ...offsets];
 }

@@ -29,16 +29,15 @@ function named(names: readonly string[]): string {
 }
 
 /** The likely causes that lie in its pattern. */
-export function patternNotes(typed: string, { fixedStrings }: PatternOptions): Words[] {
+export function patternNotes(typed: string, { fixedStrings, multiline }: PatternOptions): Words[] {
   // An escaped backslash escapes nothing, and a line break in a class is one choice among others.
   const pattern = typed.replaceAll("\\\\", "_");
   const notes: Words[] = [];
-  if (pattern.replace(/\[[^\]]*\]/g, "").includes("\\n")) {
-    notes.push(
-      String.raw`search goes line by line, so \n matches no line break. Search for one line, with -C for the rest.`,
-    );
+  if (!multiline && pattern.replace(/\[[^\]]*\]/g, "").includes("\\n")) {
+    notes.push(say`A pattern goes line by line, so \\n matches no line break. Add ${flag("multiline")} (-U).`);
   }
   if (fixedStrings) return notes;
+  if (multiline && pattern.includes("\\r")) notes.push(String.raw`\n stands for any line ending. Leave out \r.`);
   if (pattern.includes("\\|")) notes.push(String.raw`Alternatives are written a|b, not a\|b as in grep.`);
   if (BOUNDARY_BESIDE_LETTER.test(pattern)) notes.push(say`\\b knows only ASCII letters. Use ${flag("word")} instead.`);
   return notes;

@@ -73,6 +73,11 @@ export class Session implements Disposable {
     return { path, source, text: TextFile.openIfText(path.name, source, this.encoding) };
   }
 
+  /** Also a link or a folder, which have no text. */
+  openEntry(path: ProjectPath): OpenFile {
+    return { path, source: this.project.openEntry(path), text: undefined };
+  }
+
   /** @throws BinaryFileError or EncodingError. */
   openText(path: ProjectPath): OpenText {
     const source = this.#sourceOf(path);

@@ -81,11 +81,15 @@ export class Survey {
     return [...passedOverNotes(this.#passedOver), ...(await this.walk.whyEmpty())];
   }
 
+  passedOverNotes(why: PassedOver): Words[] {
+    return passedOverNotes({ binary: [], undecodable: [], [why]: this.#passedOver[why] });
+  }
+
   #failedOn(entry: Entry): void {
     const file = this.open(entry);
     if (file && file.text.size > MAX_LINE_BYTES) {
       throw new TooLargeError(
-        say`'${entry.name}' has a line over ${MAX_LINE_BYTES / MB} MB. Leave that file out with ${argument("glob")}.`,
+        say`'${entry.name}' has over ${MAX_LINE_BYTES / MB} MB that would have to be matched at once. Leave that file out with ${argument("glob")}.`,
       );
     }
     if (file) this.walk.couldNotRead(entry);

@@ -36,7 +36,7 @@ export function showHits(
 ): { part: Part; complete: boolean } {
   const part: Part = { path: path.name, lines: [], hits: [] };
   if (hits.length > 0 && !budget.spendText(path.name)) return { part, complete: false };
-  const columns = new Map(hits);
+  const columns = new Map(hits.map(([line, column]) => [line, column]));
   const spans = hits.flatMap(([line]) => {
     const naming = namingLineOf?.(line) ?? line;
     return [

@@ -11,6 +11,8 @@ import { quoted } from "../wording.ts";
 export interface Match {
   offset: number;
   length: number;
+  /** Of a pattern: the start and end of the match and of each group; -1 for one that took no part. */
+  groups?: readonly number[];
 }
 
 export interface FindOptions {
@@ -19,6 +21,8 @@ export interface FindOptions {
   overlapping: boolean;
   /** Offsets in order, such that every match holds one of them. The rest of the file is then not read. */
   near?: readonly number[];
+  /** No match starts before this offset. */
+  from?: number;
   windowBytes?: number;
 }
 
@@ -38,7 +42,7 @@ export function* findMatches(file: TextFile, text: string, options: FindOptions)
   const step = Math.max((options.windowBytes ?? STREAM_BYTES) * unit, longest);
   const buffer = Buffer.allocUnsafe(Math.min((options.near ? longest + unit : step) + longest, file.size));
   const [wordAtStart, wordAtEnd] = [WORD_START, WORD_END].map((edge) => options.word && edge.test(text));
-  let notBefore = 0;
+  let notBefore = options.from ?? 0;
 
   for (const { start, limit } of options.near ? windowsNear(file, options.near, longest) : windowsOf(file, step)) {
     const window = buffer.subarray(0, Math.min(buffer.length, file.size - start));
@@ -146,6 +150,12 @@ function textBefore(file: TextFile, offset: number): string {
 
 function textAfter(file: TextFile, offset: number): string {
   return file.format.encoding.decode(file.bytes(offset, Math.min(file.size, offset + LONGEST_CHARACTER)));
+}
+
+/** @throws EncodingError where a pattern's match may start or end inside a character of an unknown encoding. */
+export function requireWholeCharacters(file: TextFile, { offset, length }: Match): void {
+  if (file.format.certain) return;
+  for (const edge of [offset, offset + length]) splitsCharacter(file, edge, file.unitAt(edge) ?? 0);
 }
 
 /** In Shift_JIS, GBK and Big5, the second byte of a character can look like ASCII. */

@@ -7,11 +7,11 @@ import type { TextFile } from "../text/text-file.ts";
 import { counted } from "../wording.ts";
 import type { LineChange } from "./pieces.ts";
 
-function leadingSpace(text: string): string {
+export function leadingSpace(text: string): string {
   return /^[ \t]*/.exec(text)?.[0] ?? "";
 }
 
-function indentationAt(file: TextFile, number: number): { indentation: string; isBlank: boolean } {
+export function indentationAt(file: TextFile, number: number): { indentation: string; isBlank: boolean } {
   const [text = ""] = file.hasLine(number) ? textsOf(file, number, 1, 4 * KB) : [];
   return { indentation: leadingSpace(text), isBlank: text.trim() === "" };
 }
@@ -31,12 +31,12 @@ export function noteOnLeavingBlock(file: TextFile, change: LineChange): string |
   if (isBlank || !leavesIndentationOut(change) || missingIndentation(file, change).length >= indentation.length)
     return undefined;
   return (
-    `line ${change.from} is indented less than the line that it follows (${describe(indentation)}), so it is outside that block. ` +
+    `line ${change.from} is indented less than the line that it follows (${describeIndentation(indentation)}), so it is outside that block. ` +
     "If it belongs inside, replace it with its indentation."
   );
 }
 
-function describe(indentation: string): string {
+export function describeIndentation(indentation: string): string {
   const count = (character: string, name: string): string[] => {
     const times = indentation.split(character).length - 1;
     return times === 0 ? [] : [counted(times, name)];
@@ -53,6 +53,6 @@ export function keepIndentation(file: TextFile, change: LineChange): { change: L
   const warning = shallower ? " Later lines stay as given, and some are now shallower than the first." : "";
   return {
     change: { ...change, lines: mappedLines(change.lines, (line, index) => (index === 0 ? indentation + line : line)) },
-    note: say`kept the indentation (${describe(indentation)}) on the first line.${warning} ${flag("raw")} turns this off.`,
+    note: say`kept the indentation (${describeIndentation(indentation)}) on the first line.${warning} ${flag("raw")} turns this off.`,
   };
 }

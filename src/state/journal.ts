@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { sep } from "node:path";
 import type { Owner } from "../fs/attributes.ts";
+import type { EntryType } from "../fs/file-source.ts";
 import { hasHappened, unconfirmedChanges } from "./unconfirmed.ts";
 
 /** What the log says of one file's change. It never holds replaced text. */
@@ -23,6 +24,8 @@ export interface UndoFacts {
   existedBefore: boolean;
   /** The permissions to restore, where the change altered or removed them. */
   mode: number | null;
+  /** Set for a link or a folder. */
+  type?: EntryType;
   /** Of a deleted file. */
   owner?: Owner;
   /** Folders that the change created. */

@@ -150,3 +150,14 @@ export function saveLedgers(store: Store, agent: string, ledgers: readonly FileL
     for (const ledger of unsaved) ledger.save(database);
   });
 }
+
+/** Every agent's ledger of a file goes to its new name. The renames happen at once, so one may take another's name. */
+export function renameLedgers(database: Database, renames: readonly [from: string, to: string][]): void {
+  if (renames.length === 0) return;
+  const rename = database.query("UPDATE versions SET path = ?2 WHERE path = ?1");
+  for (const [index, [from]] of renames.entries()) rename.run(from, `moving ${index}`);
+  for (const [index, [, to]] of renames.entries()) {
+    database.query("DELETE FROM versions WHERE path = ?").run(to);
+    rename.run(`moving ${index}`, to);
+  }
+}

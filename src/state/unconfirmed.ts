@@ -1,7 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { dirname } from "node:path";
 import { findIntents } from "../fs/intent.ts";
-import { attempt, stampOf, statsOf } from "../fs/system.ts";
+import { attempt, entryStampOf, statsOf } from "../fs/system.ts";
 
 // A change enters the journal before its first rename, and is confirmed after its last. So no kill leaves a change
 // that stands out of the history; for one that was never confirmed, the files say whether it happened.
@@ -33,14 +33,12 @@ export function hasHappened({ transitions }: Unconfirmed): boolean {
   const intents = findIntents([...paths].map((path) => dirname(path))).filter(({ phase }) => phase !== "done");
   const afters = new Set(transitions.map(([, , after]) => after));
   const isHalfDone = intents.some(({ steps }) =>
-    steps.every(({ target, stamp }) => paths.has(target) && afters.has(stamp ?? null)),
+    steps.every(({ target, stamp }) => paths.has(target) && (!stamp || afters.has(stamp))),
   );
   if (isHalfDone) return false;
-  const now = transitions.map(([path]) => attempt(() => stampOf(statsOf(path))) ?? null);
-  return (
-    transitions.some(([, , after], index) => after === now[index]) ||
-    !transitions.some(([, before], index) => before === now[index])
-  );
+  const now = transitions.map(([path]) => attempt(() => entryStampOf(statsOf(path))) ?? null);
+  const isAt = (side: 1 | 2): boolean => transitions.some((transition, index) => transition[side] === now[index]);
+  return isAt(2) || !isAt(1);
 }
 
 /** Says for good whether a change happened. */

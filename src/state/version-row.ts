@@ -1,5 +1,5 @@
 import { Snapshot, type Window } from "../anchors/snapshot.ts";
-import type { Version } from "../anchors/version.ts";
+import type { Move, Version } from "../anchors/version.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { DamagedStateError } from "./store.ts";
 
@@ -25,10 +25,11 @@ interface Facts {
   /** Older rows lack it. */
   undisturbed?: boolean;
   wasLookedAt?: boolean;
+  moves?: readonly Move[];
 }
 
 export function factsOf(version: Version): string {
-  const { snapshot, hunks, firm, soft, baseline, drifted, undisturbed, wasLookedAt } = version;
+  const { snapshot, hunks, firm, soft, baseline, drifted, undisturbed, wasLookedAt, moves } = version;
   const pairs = (spans: LineSpan[]): [number, number][] => spans.map(({ from, to }) => [from, to]);
   const facts: Facts = {
     complete: snapshot.complete,
@@ -41,6 +42,7 @@ export function factsOf(version: Version): string {
     drifted,
     undisturbed,
     wasLookedAt,
+    moves,
   };
   return JSON.stringify(facts);
 }
@@ -71,6 +73,7 @@ export function versionFrom(row: VersionRow): Version {
       drifted: facts.drifted,
       undisturbed: facts.undisturbed ?? false,
       wasLookedAt: facts.wasLookedAt,
+      moves: facts.moves,
     };
   } catch {
     throw new DamagedStateError();

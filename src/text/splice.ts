@@ -6,6 +6,12 @@ export interface Splice {
   offset: number;
   length: number;
   insert: Uint8Array | ByteRange;
+  /** Set where it inserts whole lines that were moved or shifted. */
+  block?: {
+    lines: number;
+    isShifted: boolean /** The line of the same file that they started at. */;
+    movedFrom?: number;
+  };
 }
 
 export function insertedLength({ insert }: Splice): number {

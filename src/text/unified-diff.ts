@@ -11,7 +11,8 @@ const MAX_REFINED_LINES = 20_000;
 
 export interface DiffSide {
   path: string;
-  executable: boolean;
+  /** As git writes it. */
+  mode: string;
   /** Missing for a file that is not text. */
   file: TextFile | undefined;
 }
@@ -36,13 +37,12 @@ export function unifiedDiff(changes: readonly DiffInput[], budget: Budget): { te
 }
 
 function* diffLines({ from, to, splices }: DiffInput): Generator<string> {
-  const mode = (side: DiffSide): string => (side.executable ? "100755" : "100644");
   const oldName = quotePath(`a/${(from ?? to)?.path}`);
   const newName = quotePath(`b/${(to ?? from)?.path}`);
   yield `diff --git ${oldName} ${newName}\n`;
-  if (to && !from) yield `new file mode ${mode(to)}\n`;
-  if (from && !to) yield `deleted file mode ${mode(from)}\n`;
-  if (from && to && from.executable !== to.executable) yield `old mode ${mode(from)}\nnew mode ${mode(to)}\n`;
+  if (to && !from) yield `new file mode ${to.mode}\n`;
+  if (from && !to) yield `deleted file mode ${from.mode}\n`;
+  if (from && to && from.mode !== to.mode) yield `old mode ${from.mode}\nnew mode ${to.mode}\n`;
   if (from && to && from.path !== to.path)
     yield `rename from ${quotePath(from.path)}\nrename to ${quotePath(to.path)}\n`;
   if (splices.length === 0) return;

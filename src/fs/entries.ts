@@ -1,0 +1,34 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { DeniedError, NotAFileError } from "../errors.ts";
+import { quoted } from "../wording.ts";
+import { isReservedName } from "./own-names.ts";
+import { isInsideGit, sortByBytes } from "./paths.ts";
+import type { Project, ProjectPath } from "./project.ts";
+import { statsOf } from "./system.ts";
+
+/**
+ * An entry and all that is below it, each folder before its contents. Unlike a walk, this passes over nothing.
+ * @throws DeniedError or NotAFileError where some part may not be moved or deleted.
+ */
+export function* entriesAt(project: Project, top: ProjectPath, path: ProjectPath = top): Generator<ProjectPath> {
+  const { stats, name, real } = path;
+  if (!stats || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) {
+    throw new NotAFileError(
+      `${quoted(name)} is a pipe, socket or device, or has a name that is not UTF-8. Use the shell for it.`,
+    );
+  }
+  yield path;
+  if (!stats.isDirectory()) return;
+  project.requireWritableFolder(real);
+  for (const own of sortByBytes(readdirSync(real), String).filter((one) => !isReservedName(one))) {
+    const inner = join(real, own);
+    const child = { name: `${name}/${own}`, real: inner, stats: statsOf(inner), existing: inner, isLink: false };
+    const isFolder = child.stats?.isDirectory() ?? false;
+    if (isInsideGit(own) || project.isDenied(child.name, isFolder) || project.visibleName(inner) === undefined) {
+      const what = isInsideGit(own) ? "a .git" : "a path on the deny list";
+      throw new DeniedError(`${quoted(top.name)} holds ${what}. Name its other parts, or ask the user.`);
+    }
+    yield* entriesAt(project, top, child);
+  }
+}

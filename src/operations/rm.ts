@@ -1,0 +1,43 @@
+import { namedEntryOf } from "../change/named-entry.ts";
+import { transact } from "../change/transaction.ts";
+import type { ChangeResult } from "../commands/results.ts";
+import type { RmInput } from "../commands/rm.ts";
+import { NotAFileError, TooLargeError } from "../errors.ts";
+import { entriesAt } from "../fs/entries.ts";
+import { type ProjectPath, requireWritableFile } from "../fs/project.ts";
+import { MAX_UNDO_BYTES, MB } from "../limits.ts";
+import { flag, say } from "../phrase.ts";
+import type { Session } from "../session/session.ts";
+import { recordSizeOf } from "../state/undo-record.ts";
+import { quoted } from "../wording.ts";
+
+export function rm(input: RmInput, session: Session): Promise<ChangeResult> {
+  const { project } = session;
+  let trees: ProjectPath[][] = [];
+  const reach = (): ProjectPath[] => {
+    trees = [input.path].flat().map((path) => {
+      const top = project.resolveExistingEntry(path);
+      if (top.stats?.isDirectory() && !input.recursive) {
+        throw new NotAFileError(say`${quoted(top.name)} is a folder. Add ${flag("recursive")} to delete all of it.`);
+      }
+      return [...entriesAt(project, top)];
+    });
+    return trees.flat();
+  };
+  return transact(session, reach, input, (draft) => {
+    const paths = [...new Map(trees.flat().map((path) => [path.real, path])).values()];
+    if (!input.force) requireHarmless(paths);
+    for (const path of paths) draft.remove(path);
+    draft.shows = "nothing";
+    draft.facts = { entries: trees.map((tree) => namedEntryOf(tree, null)) };
+  });
+}
+
+function requireHarmless(paths: readonly ProjectPath[]): void {
+  const files = paths.filter(({ stats }) => !stats?.isDirectory());
+  for (const path of files) if (path.stats?.isFile()) requireWritableFile(path);
+  if (files.reduce((sum, { stats }) => sum + recordSizeOf(Number(stats?.size)), 0) <= MAX_UNDO_BYTES) return;
+  throw new TooLargeError(
+    say`That is more than undo can hold (${MAX_UNDO_BYTES / MB} MB). Nothing was deleted. Add ${flag("force")} to delete it for good.`,
+  );
+}

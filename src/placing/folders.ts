@@ -1,0 +1,56 @@
+import { SearchTextNotFoundError, UsageError } from "../errors.ts";
+import { flag, joined, say, type Words } from "../phrase.ts";
+import type { TextEdit } from "../requests/edits.ts";
+import type { Request } from "../requests/forms.ts";
+import { patternNotes } from "../search/why-no-hits.ts";
+import type { Session } from "../session/session.ts";
+import { Survey } from "../session/survey.ts";
+import { counted, listed, quoted } from "../wording.ts";
+import { patternOf } from "./matches.ts";
+
+/**
+ * Puts in place of each folder the files in it that `search` finds the text in, so that no other is locked or opened.
+ * `folders` are the requests that name one.
+ */
+export async function withFilesForFolders(
+  session: Session,
+  requests: readonly Request[],
+  folders: readonly Request[],
+): Promise<{ requests: Request[]; notes: Words[] }> {
+  const notes: Words[] = [];
+  const inFolders = new Set(folders);
+  const expanded: Request[] = [];
+  for (const group of Map.groupBy(requests, ({ edit }) => edit).values()) {
+    const path = group.filter((one) => inFolders.has(one)).map((one) => one.path);
+    const named = group.filter((one) => !inFolders.has(one));
+    expanded.push(...named);
+    if (path.length === 0) continue;
+    const request = group[0] as Request;
+    const edit = request.edit as TextEdit;
+    requireWholeFiles(edit, path);
+    const survey = new Survey(session, { path, glob: edit.glob });
+    const before = expanded.length;
+    for await (const [{ name }] of survey.hitsOf({ ...(await patternOf(edit)), stopsAtFirst: true })) {
+      // A name that starts like `~/` means just itself here.
+      expanded.push({ ...request, path: `./${name}` });
+    }
+    if (named.length === 0 && expanded.length === before) throw await nowhere(survey, edit, path);
+    notes.push(...survey.passedOverNotes("undecodable"), ...survey.walk.notes());
+  }
+  return { requests: expanded, notes };
+}
+
+function requireWholeFiles({ all, within }: TextEdit, [folder = ""]: readonly string[]): void {
+  if (within) throw new UsageError(`${quoted(folder)} is a folder, and a target is lines of one file. Name that file.`);
+  if (!all)
+    throw new UsageError(
+      say`${quoted(folder)} is a folder. Add ${flag("all")} to replace in all its files, or name one.`,
+    );
+}
+
+async function nowhere(survey: Survey, edit: TextEdit, folders: readonly string[]): Promise<Error> {
+  const causes = [...(edit.regex ? patternNotes(edit.find, edit) : []), ...(await survey.whyEmpty())];
+  const where = `${counted(survey.searched, "file")} of ${listed(folders.map(quoted))}`;
+  const message = say`The text was not found in ${where}. Nothing was changed. ${causes.length > 0 ? joined(causes, " ") : "Try search."}`;
+  return new SearchTextNotFoundError([message], "", { path: folders[0], differences: [], lines: [] });
+}
