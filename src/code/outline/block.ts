@@ -1,10 +1,10 @@
 import type { Node } from "web-tree-sitter";
-import { withTree } from "../parser.ts";
 import type { Code, Extent } from "../types.ts";
 import { extentOf } from "./extent.ts";
-import { ROWS } from "./languages/rows.ts";
-import { Layout } from "./layout.ts";
+import type { Layout } from "./layout.ts";
+import { withLayout } from "./parse.ts";
 import { words } from "./rules.ts";
+import { wrapped } from "./walk.ts";
 
 /** These are blocks wherever they stand. Anything else is one only as a member of a list. */
 const STATEMENT =
@@ -12,13 +12,15 @@ const STATEMENT =
 
 export async function blockAt({ language, text }: Code, line: number): Promise<Extent | null | undefined> {
   if (language === "markdown") return (await import("./markdown.ts")).markdownBlockAt(text, line);
-  return withTree(language, text, (root) => {
-    const layout = new Layout(text, root, ROWS[language]);
+  return withLayout(language, text, (root, layout) => {
     let index = layout.skipSpace(layout.startOf(line));
     while (index < layout.endOf(line)) {
       const commentEnd = layout.commentEnd(index);
       const block = commentEnd === undefined ? largestAt(root, layout, layout.ownStart(index)) : undefined;
-      if (block) return extentOf(layout, block, layout.row.lastOf?.(block));
+      if (block) {
+        const extent = extentOf(layout, block, layout.row.lastOf?.(block));
+        return { ...extent, from: extentOf(layout, wrapped(block, new Set(words(layout.row.wrappers)))).from };
+      }
       const token = root.descendantForIndex(index, index + 1);
       const tokenEnd = token?.childCount === 0 ? token.endIndex : 0;
       index = layout.skipSpace(commentEnd ?? Math.max(tokenEnd, index + 1));

@@ -1,16 +1,15 @@
-import { withTree } from "../parser.ts";
 import type { Code, Declaration } from "../types.ts";
-import { ROWS } from "./languages/rows.ts";
-import { Layout } from "./layout.ts";
-import { salvaged } from "./salvage.ts";
+import { withLayout } from "./parse.ts";
+
+import { salvaged, withoutOverruns } from "./salvage.ts";
 import { type Entry, entriesIn } from "./walk.ts";
 
 export async function declarationsIn({ language, text }: Code): Promise<Declaration[] | undefined> {
   if (language === "markdown") return (await import("./markdown.ts")).headingsIn(text);
-  return withTree(language, text, (root) => {
-    const layout = new Layout(text, root, ROWS[language]);
+  return withLayout(language, text, (root, layout) => {
     const entries = entriesIn(root, layout);
-    return nested([...entries, ...salvaged(root, layout, entries)].sort((a, b) => a.begin - b.begin));
+    const all = [...entries, ...salvaged(root, layout, entries)].sort((a, b) => a.begin - b.begin);
+    return nested(withoutOverruns(all, layout));
   });
 }
 

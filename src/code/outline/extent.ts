@@ -35,7 +35,9 @@ function isEnclosed(layout: Layout, { start, to }: Extent): boolean {
 /** Whether indentation disagrees with the parser, as it does after a closing brace too many. */
 function endsEarly(layout: Layout, { start, to }: Extent): boolean {
   const indent = layout.indentOf(start);
-  const closesDeeper = to > start && CLOSER.test(layout.textOf(to)) && layout.indentOf(to) > indent;
+  // Some styles indent both braces.
+  const opensAt = layout.textOf(start + 1).trim() === "{" ? layout.indentOf(start + 1) : indent;
+  const closesDeeper = to > start && CLOSER.test(layout.textOf(to)) && layout.indentOf(to) > opensAt;
   if (closesDeeper && !layout.row.indented) return true;
   const next = layout.ownStart(layout.startOf(to + 1));
   return next < layout.text.length && layout.indentOf(layout.lineAt(next)) > indent;

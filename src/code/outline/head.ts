@@ -14,9 +14,14 @@ export function oneLine(source: string): string {
   return characters.length > HEAD_LENGTH ? `${characters.slice(0, HEAD_LENGTH - 1).join("")}…` : line;
 }
 
+/** `it("adds"` as `it("adds")`. */
+export function withCallClosed(source: string): string {
+  return /^[^"'`]*\(/.test(source) ? `${source})` : source;
+}
+
 /** Without the marks that only open its body or end it. */
 export function headFrom(source: string): string {
   let end = source.length;
-  while (end > 0 && /[\s:;,={[(\\]/.test(source.charAt(end - 1))) end--;
+  while (end > 0 && /[\s:;,={[(<\\]/.test(source.charAt(end - 1))) end--;
   return oneLine(source.slice(0, end).replace(/<-$/, "") || source);
 }

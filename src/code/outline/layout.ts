@@ -2,9 +2,12 @@ import type { Node } from "web-tree-sitter";
 import { Lines } from "./lines.ts";
 import { type Row, words } from "./rules.ts";
 
-interface Aside {
+export interface Span {
   start: number;
   end: number;
+}
+
+interface Aside extends Span {
   isComment: boolean;
 }
 
@@ -23,19 +26,24 @@ export class Layout extends Lines {
     text: string,
     root: Node,
     readonly row: Row,
+    noise: readonly Span[],
   ) {
     super(text);
     this.broken = root.hasError;
+    for (const span of noise) this.#add({ ...span, isComment: false });
     const [comments, trailers] = [words(row.comments ?? "comment"), words(row.trailers)];
     for (const node of root.descendantsOfType([...comments, ...trailers, ...words(row.decorators)])) {
       const { type, startIndex: start } = node;
       const aside = { start, end: this.skipSpaceBack(node.endIndex), isComment: comments.includes(type) };
       if (trailers.includes(type)) this.#trailers.set(this.lineAt(start), aside.end);
-      else if (aside.end > start) {
-        this.#byStart.set(start, aside);
-        if (!this.#byEnd.has(aside.end)) this.#byEnd.set(aside.end, aside);
-      }
+      else if (aside.end > start) this.#add(aside);
     }
+  }
+
+  /** Of two that start or end together, the larger counts. */
+  #add(aside: Aside): void {
+    if (aside.end > (this.#byStart.get(aside.start)?.end ?? 0)) this.#byStart.set(aside.start, aside);
+    if (aside.start < (this.#byEnd.get(aside.end)?.start ?? Infinity)) this.#byEnd.set(aside.end, aside);
   }
 
   /** The end of a comment that starts at `index`. */

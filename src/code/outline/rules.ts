@@ -9,6 +9,8 @@ export interface Found {
   at?: Node | null;
   /** Where its head ends. A declaration without a body is its own head, and a value's head is its first line. */
   body?: Node | null;
+  /** Its head ends with this node instead, as that of a test does with its title. */
+  title?: Node;
   /** Its first and last node, where they are not the rule's node with its wrappers. */
   first?: Node;
   last?: Node;
@@ -41,6 +43,8 @@ export interface Row {
   /** Just `comment` unless given. */
   comments?: string;
   decorators?: string;
+  /** Words that mislead the grammar, in the group `noise`. They are hidden from it, and count as decorators. */
+  noise?: RegExp;
   /** Text that belongs to a statement, but follows it in the tree. */
   trailers?: string;
   /** Each child of these is a block. */
@@ -51,7 +55,7 @@ export interface Row {
   lastOf?: (block: Node) => Node | undefined;
   /** Indentation ends its blocks, and the grammar overlooks some mistakes in it. */
   indented?: boolean;
-  /** Knows a declaration's first line where the parser gave up, by the groups `name` and, if it can tell, `kind`. */
+  /** Knows a declaration's first line, with its indentation, where the parser gave up: by the groups `name` and, if it can tell, `kind`. */
   salvage?: RegExp;
 }
 
@@ -117,5 +121,5 @@ export function together(all: (Found | undefined)[]): Found[] {
 
 /** A test block is named by its title. */
 export function testBlock(title: Node | undefined, body: Node | undefined): Found | undefined {
-  return body && foundAt(title, "test", { body });
+  return body && foundAt(title, "test", { title });
 }

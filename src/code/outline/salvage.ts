@@ -14,7 +14,7 @@ export function salvaged(root: Node, layout: Layout, known: readonly Entry[]): E
   for (let line = 1; line <= layout.count; line++) {
     if (taken.has(line)) continue;
     const begin = layout.startOf(line) + layout.indentOf(line);
-    const source = layout.text.slice(begin, Math.min(layout.endOf(line), begin + 300));
+    const source = layout.textOf(line).slice(0, 300);
     const { name, kind = "function" } = salvage.exec(source)?.groups ?? {};
     if (!name || !isMisread(root.descendantForIndex(begin, begin + 1))) continue;
     const to = lastIndentedLine(layout, line);
@@ -32,6 +32,24 @@ export function salvaged(root: Node, layout: Layout, known: readonly Entry[]): E
     });
   }
   return entries;
+}
+
+/** Takes back from a declaration that was left open those below it that, by their indentation, are not inside it. */
+export function withoutOverruns(entries: readonly Entry[], layout: Layout): Entry[] {
+  return entries.map((entry, index) => {
+    if (entry.doubt !== "syntax error" || entry.kind === "namespace") return entry;
+    for (let next = entries[++index]; next && next.begin < entry.end; next = entries[++index]) {
+      if (
+        next.kind === "macro" ||
+        next.from <= entry.start ||
+        layout.indentOf(next.start) > layout.indentOf(entry.start)
+      )
+        continue;
+      const end = layout.skipSpaceBack(layout.startOf(next.from));
+      return { ...entry, to: layout.lineAt(end - 1), end };
+    }
+    return entry;
+  });
 }
 
 /** Whether a token is code, in or beside an error. */

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Declaration } from "../types.ts";
 import { extentOf } from "./extent.ts";
-import { headFrom, oneLine } from "./head.ts";
+import { headFrom, oneLine, withCallClosed } from "./head.ts";
 import type { Layout } from "./layout.ts";
 import { type Found, words } from "./rules.ts";
 
@@ -51,7 +51,8 @@ export function entriesIn(root: Node, layout: Layout): Entry[] {
   return matches.filter((match) => match.isListed).map((match) => entryOf(match, layout, wrappers));
 }
 
-function wrapped(node: Node, wrappers: ReadonlySet<string>): Node {
+/** A node with what belongs to it, such as `export` or `template <…>`. */
+export function wrapped(node: Node, wrappers: ReadonlySet<string>): Node {
   const parent = wrappers.size > 0 ? node.parent : null;
   return parent && wrappers.has(parent.type) ? wrapped(parent, wrappers) : node;
 }
@@ -64,14 +65,15 @@ function entryOf({ node, found, end }: Match, layout: Layout, wrappers: Readonly
   const headStart = layout.ownStart(first.startIndex);
   const nameLine = found.at ? layout.lineAt(layout.ownStart(found.at.startIndex)) : extent.start;
   const ownEnd = VALUES.test(found.kind) ? Math.min(first.endIndex, layout.endOf(nameLine)) : first.endIndex;
-  const headEnd = Math.min(found.body?.startIndex ?? ownEnd, headStart + HEAD_SOURCE);
+  const headEnd = Math.min(found.title?.endIndex ?? found.body?.startIndex ?? ownEnd, headStart + HEAD_SOURCE);
+  const source = layout.codeBetween(headStart, headEnd);
   const name = /\s/.test(found.name) ? found.name.replace(/\s+/g, " ").trim() : found.name;
   return {
     ...extent,
     from: isFirstOnLine ? layout.commentedLine(extent.from) : extent.from,
     name,
     kind: found.kind,
-    head: headFrom(layout.codeBetween(headStart, headEnd)) || oneLine(name),
+    head: headFrom(found.title ? withCallClosed(source) : source) || oneLine(name),
     nameLine,
     begin: node.startIndex,
     end,

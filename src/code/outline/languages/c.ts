@@ -31,7 +31,8 @@ function declared(declarator: Node | undefined): { at: Node | undefined; isFunct
 /** `A<T>::operator<` as `A.operator<`. */
 function nameOf(at: Node | undefined): string {
   const [, path = "", operator = ""] = /^(.*?)(\boperator\b.*)?$/s.exec(at?.text ?? "") ?? [];
-  return dotted(path) + operator.replace(/(?<=\w)\s*\(.*/s, "");
+  // A macro before the type leaves the type in the name.
+  return dotted(path).replace(/^.*\s(?=\S)/s, "") + operator.replace(/(?<=\w)\s*\(.*/s, "");
 }
 
 function cFunction(at: Node | undefined, place: Place, body?: Node): Found | undefined {
@@ -39,7 +40,7 @@ function cFunction(at: Node | undefined, place: Place, body?: Node): Found | und
 }
 
 const definition: Rule = (node, place) => {
-  const body = field(node, "body") ?? childOf(node, /^try_statement$/);
+  const body = childOf(node, /^(field_initializer_list|try_statement)$/) ?? field(node, "body");
   const test = startsWith(node, place, /(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+),\s*(\w+)\s*\)/y);
   if (test) return { kind: "test", name: `${test[1]}.${test[2]}`, body };
   const { at, isFunction } = declared(field(node, "declarator"));
@@ -107,6 +108,20 @@ const testCase: Rule = (node, place) => {
   return found && { ...found, last };
 };
 
+/** Macros that export or annotate a declaration. Directives are passed over, since they define them. */
+const MACROS = new RegExp(
+  [
+    /^[ \t]*#.*/,
+    /(?<=\b(?:class|struct) )(?<noise>[A-Z][A-Z\d]*_\w+(?:\([^()\n]*\))?)(?= (?!final\b)\w+(?: final)?\s*[:{])/,
+    /\b(?<noise>[A-Z][A-Z\d_]*_(?:API|EXPORT|EXTERN|INLINE|CONSTEXPR|NODISCARD))(?=\s+\w+[\s*&:<]+[\w*&:])/,
+    /\b(?<noise>[A-Z_]*(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED)\([^()\n]*\)|[A-Z_]+_NOEXCEPT\b(?!\s*\())/,
+    /\b(?<noise>__(?:THROWNL|THROW|wur|attribute_[a-z_]+__)\b(?!\s*\()|__nonnull \(\([\d, ]*\)\))/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "gm",
+);
+
 export const c: Row = {
   rules: {
     function_definition: definition,
@@ -132,6 +147,7 @@ export const c: Row = {
   decorators: "attribute_declaration",
   lists: `compound_statement declaration_list field_declaration_list enumerator_list initializer_list argument_list parameter_list
     preproc_if preproc_ifdef preproc_else preproc_elif`,
+  noise: MACROS,
   lastOf: blockAfterMacro,
-  salvage: /^(?!(?:return|else|new|delete|throw|case|typedef)\b)(?:[\w:<>]+[ *&]+)+(?<name>\w+)\([^;]*$/,
+  salvage: /^(?!(?:return|else|new|delete|throw|case|typedef)\b)(?:\w[\w:<>]*[ *&]+)+(?<name>\w+)\([^;]*$/,
 };

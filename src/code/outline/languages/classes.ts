@@ -20,7 +20,7 @@ const constantsOf = (node: Node | undefined): Found[] =>
   together(childrenOf(node, /^variable_declarator$/).map((one) => foundAt(field(one, "name"), "constant")));
 
 const TYPE_HEAD =
-  /^(?:[a-z]+ )*(?<kind>class|interface|enum|record|struct|object|protocol|extension|fun|func) (?<name>\w+)/;
+  /^\s*(?:[a-z]+ )*(?<kind>class|interface|enum|record|struct|object|protocol|extension|fun|func) (?<name>\w+)/;
 
 export const java: Row = {
   rules: {

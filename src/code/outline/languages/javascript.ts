@@ -98,11 +98,14 @@ const defaultExport: Rule = (node, place) => {
 const call: Rule = (node, place) => {
   const hook = startsWith(node, place, HOOK)?.[1];
   const isTest = startsWith(node, place, TEST);
-  const route = startsWith(node, place, /\w+\.(get|post|put|patch|delete|all)\(\s*["'`]\//y)?.[1];
+  const route =
+    place.owner === "test"
+      ? undefined
+      : startsWith(node, place, /\w+\.(get|post|put|patch|delete|all)\(\s*["'`]\//y)?.[1];
   if (!hook && !isTest && !route) return undefined;
   const body = field(childrenOf(field(node, "arguments"), FUNCTION).at(-1), "body");
   if (!body) return undefined;
-  if (hook) return { kind: "test", name: hook, body };
+  if (hook) return { kind: "test", name: hook, title: field(node, "function") };
   const title = field(node, "arguments")?.firstNamedChild;
   const found =
     title && /string$|^identifier$|^member_expression$/.test(title.type) ? testBlock(title, body) : undefined;
@@ -147,5 +150,5 @@ export const javascript: Row = {
     named_imports export_clause object_pattern array_pattern tuple_type jsx_element jsx_opening_element jsx_self_closing_element`,
   parts: "jsx_closing_element hash_bang_line",
   salvage:
-    /^(?:(?:export|default|declare|abstract|async) )*(?<kind>function|class|interface|enum|namespace)[ *]+(?<name>[\w$]+)/,
+    /^\s*(?:(?:export|default|declare|abstract|async) )*(?<kind>function|class|interface|enum|namespace)[ *]+(?<name>[\w$]+)/,
 };

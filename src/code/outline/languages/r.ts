@@ -57,5 +57,5 @@ export const r: Row = {
   scopes: "function_definition",
   lists: "braced_expression arguments parameters",
   parts: "comma",
-  salvage: /^(?<name>[\w.]+) *(?:<-|=) *function\b/,
+  salvage: /^\s*(?<name>[\w.]+) *(?:<-|=) *function\b/,
 };

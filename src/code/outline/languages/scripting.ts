@@ -39,7 +39,7 @@ export const python: Row = {
   lists: "block list tuple set dictionary argument_list parameters import_from_statement",
   parts: "block",
   indented: true,
-  salvage: /^(?:async )?(?<kind>def|class) (?<name>\w+)/,
+  salvage: /^\s*(?:async )?(?<kind>def|class) (?<name>\w+)/,
 };
 
 const RUBY_BLOCK =
@@ -83,7 +83,7 @@ export const ruby: Row = {
   lists:
     "body_statement block_body then else do begin ensure case case_match if unless elsif array hash argument_list method_parameters string_array symbol_array",
   parts: "body_statement block_body then heredoc_body",
-  salvage: /^(?<kind>def|class|module) (?:self\.)?(?<name>\w+[?!]?)/,
+  salvage: /^\s*(?<kind>def|class|module) (?:self\.)?(?<name>\w+[?!]?)/,
 };
 
 const phpClosure = (node: Node | null | undefined): Node | undefined => childOf(node, /^(anonymous|arrow)_function$/);
@@ -122,7 +122,7 @@ export const php: Row = {
     "declaration_list enum_declaration_list array_creation_expression arguments formal_parameters switch_block match_block",
   parts: "php_tag text text_interpolation",
   salvage:
-    /^(?:(?:abstract|final|public|protected|private|static) )*(?<kind>function|class|interface|trait) (?<name>\w+)/,
+    /^\s*(?:(?:abstract|final|public|protected|private|static) )*(?<kind>function|class|interface|trait) (?<name>\w+)/,
 };
 
 const bashVariable: Rule = (node) => {
@@ -143,5 +143,5 @@ export const bash: Row = {
   wrappers: "declaration_command",
   lists:
     "compound_statement subshell do_group if_statement elif_clause else_clause case_item array command_substitution",
-  salvage: /^(?:function +)?(?<name>[\w:-]+) *\(\)/,
+  salvage: /^\s*(?:function +)?(?<name>[\w:-]+) *\(\)/,
 };

@@ -65,7 +65,7 @@ export const go: Row = {
   lists: `statement_list literal_value argument_list parameter_list field_declaration_list interface_type import_spec_list var_spec_list
     const_declaration type_declaration expression_switch_statement type_switch_statement select_statement`,
   parts: "statement_list",
-  salvage: /^(?<kind>func|type) (?:\([^)]*\) )?(?<name>\w+)/,
+  salvage: /^\s*(?<kind>func|type) (?:\([^)]*\) )?(?<name>\w+)/,
 };
 
 /** Named after its type, so that its functions are `Cart.total`. */
@@ -99,5 +99,5 @@ export const rust: Row = {
   lists: `block declaration_list field_declaration_list enum_variant_list match_block field_initializer_list array_expression
     tuple_expression arguments parameters use_list macro_definition`,
   salvage:
-    /^(?:(?:pub(?:\([^)]*\))?|async|unsafe|const) )*(?<kind>fn|struct|enum|trait|impl)(?:<.*?>)? (?:.* for )?(?<name>\w+)/,
+    /^\s*(?:(?:pub(?:\([^)]*\))?|async|unsafe|const) )*(?<kind>fn|struct|enum|trait|impl)(?:<.*?>)? (?:.* for )?(?<name>\w+)/,
 };

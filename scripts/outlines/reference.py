@@ -1,0 +1,31 @@
+import ast
+import io
+import sys
+import tokenize
+
+
+def declarations(node, owners):
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            yield ".".join([*owners, child.name]), child
+            yield from declarations(child, [*owners, child.name])
+        else:
+            yield from declarations(child, owners)
+
+
+for path in sys.stdin.read().splitlines():
+    try:
+        text = open(path, encoding="utf-8-sig").read()
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError):
+        continue
+    comments = {
+        token.start[0]: token.start[1]
+        for token in tokenize.generate_tokens(io.StringIO(text).readline)
+        if token.type == tokenize.COMMENT and token.line.lstrip().startswith("#") and not token.string.startswith("#!")
+    }
+    for name, node in declarations(tree, []):
+        first = min(part.lineno for part in [node, *node.decorator_list])
+        while comments.get(first - 1, sys.maxsize) <= node.col_offset:
+            first -= 1
+        print(path, name, first, node.end_lineno, sep="\t")
