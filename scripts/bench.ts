@@ -8,6 +8,7 @@ import { bigFiles, extremes } from "./bench/big.ts";
 import { shiftedBatches } from "./bench/drift.ts";
 import { growth } from "./bench/growth.ts";
 import type { Bench } from "./bench/measure.ts";
+import { refactors } from "./bench/refactor.ts";
 import { peersOnBigEdit, servers } from "./bench/servers.ts";
 import { batches, smallFiles } from "./bench/small.ts";
 import { sourceTree } from "./bench/tree.ts";
@@ -21,6 +22,7 @@ const GROUPS = {
   batches,
   shifted: shiftedBatches,
   growth,
+  refactor: refactors,
   mcp: servers,
   extremes,
   peers: peersOnBigEdit,

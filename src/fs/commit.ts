@@ -1,4 +1,4 @@
-import { chmodSync, lchownSync, linkSync, mkdirSync, renameSync, unlinkSync } from "node:fs";
+import { chmodSync, lchownSync, linkSync, mkdirSync, renameSync, unlink, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { activity } from "../activity.ts";
 import { IoError, systemCode } from "../errors.ts";
@@ -11,7 +11,7 @@ import { nameIsTaken, stagedFileIn, stepFileName } from "./own-names.ts";
 import { selfAndAncestors } from "./paths.ts";
 import { homeFolder, type ProjectPath } from "./project.ts";
 import { clearRecord, settleSteps } from "./recovery.ts";
-import { type Attributes, isOnlyRenamed, type StagedContent, stage } from "./stage.ts";
+import { type Attributes, isOnlyRenamed, type StagedContent, stageTogether } from "./stage.ts";
 import { attempt, FOLDER_STAMP, flushFolder, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
 
 /** One file's change: a creation has no `from`, a deletion no `to`, and a move two different paths. */
@@ -51,9 +51,15 @@ export async function commit(
 ): Promise<Staged> {
   const staged: Staged = new Map();
   const stageAll: StageAll = async (steps) => {
-    for (const { target, next, isFolder, staged: path } of steps) {
+    for (const { target, next, isFolder } of steps) {
       if (next && isFolder) staged.set(target, { digest: digestOf(next.content), stamp: FOLDER_STAMP });
-      else if (next && path) staged.set(target, { digest: await stage(path, next), stamp: stampOf(statsOf(path)) });
+    }
+    const files = steps.flatMap(({ target, next, isFolder, staged: path }) =>
+      next && path && !isFolder ? [{ target, path, next }] : [],
+    );
+    const digests = await stageTogether(files);
+    for (const [index, { target, path }] of files.entries()) {
+      staged.set(target, { digest: digests[index] as string, stamp: stampOf(statsOf(path)) });
     }
     beforeReplacing(staged);
   };
@@ -181,6 +187,7 @@ async function commitSeveral(root: string, steps: readonly Step[], stageAll: Sta
     for (const folder of new Set([...foldersOfIntent(intent), ...steps.flatMap(foldersTouchedBy)])) flushFolder(folder);
     activity.observer?.step("marking the change done");
     markDone(intent);
+    await removeTogether(planned.flatMap(({ backup }) => backup ?? []));
   } finally {
     // If this fails too, the record stays, and the next change settles it.
     attempt(() => {
@@ -188,6 +195,11 @@ async function commitSeveral(root: string, steps: readonly Step[], stageAll: Sta
       clearRecord(intent);
     });
   }
+}
+
+/** Freeing a file's blocks waits for the disk, so several are freed at once. What is left goes when the steps are settled. */
+async function removeTogether(paths: readonly string[]): Promise<void> {
+  await Promise.all(paths.map((path) => new Promise((done) => unlink(path, done))));
 }
 
 /** A hard link keeps the file in place meanwhile; not every file system has them. */

@@ -11,6 +11,8 @@ import { attempt, statsOf, writeAll } from "./system.ts";
 /** From this size, untouched bytes are copied in the kernel and flushed off the main thread. */
 const LARGE_BYTES = MB;
 const KERNEL_COPY_BYTES = 64 * MB;
+/** Each holds a file open. */
+const FLUSHES_AT_ONCE = 32;
 
 /** What a file gets in place of the old file's, or of a new file's own. */
 export interface Attributes {
@@ -29,8 +31,30 @@ export interface StagedContent {
   attributes: Attributes;
 }
 
+/** Stages each file, and gives their digests. The disk takes in some while the next are written. */
+export async function stageTogether(files: readonly { path: string; next: StagedContent }[]): Promise<string[]> {
+  const tasks: Promise<string>[] = [];
+  try {
+    for (const { path, next } of files) {
+      await tasks.at(-FLUSHES_AT_ONCE);
+      const task = stage(path, next, files.length === 1);
+      // A failure is thrown when its turn comes.
+      task.catch(() => {});
+      tasks.push(task);
+      if (next.content.size >= LARGE_BYTES) await task;
+    }
+    return await Promise.all(tasks);
+  } finally {
+    await Promise.allSettled(tasks);
+  }
+}
+
 /** Writes and flushes a file's next version under a temporary name, and gives its digest. After a failure, the caller removes it. */
-export async function stage(path: string, { content, like, attributes }: StagedContent): Promise<string> {
+export async function stage(
+  path: string,
+  { content, like, attributes }: StagedContent,
+  isAlone: boolean = true,
+): Promise<string> {
   const { mode, executable, owner } = attributes;
   activity.observer?.step(`staging ${content.size} bytes in ${path}`);
   if ((attributes.type ?? like?.type) === "symlink") return stageLink(path, content, owner ?? (like && ownerOf(like)));
@@ -48,7 +72,7 @@ export async function stage(path: string, { content, like, attributes }: StagedC
     if (mode !== undefined) fchmodSync(descriptor, mode);
     if (executable !== undefined) setExecutable(descriptor, executable);
     activity.observer?.step(`flushing ${path}`);
-    if (content.size < LARGE_BYTES) fsyncSync(descriptor);
+    if (isAlone && content.size < LARGE_BYTES) fsyncSync(descriptor);
     else await flush(descriptor);
     return digest;
   } finally {

@@ -4,7 +4,8 @@ import type { ChangeResult } from "../commands/results.ts";
 import { UsageError } from "../errors.ts";
 import { argument, say } from "../phrase.ts";
 import { EditPlan } from "../placing/edit-plan.ts";
-import { requestsOf } from "../requests/forms.ts";
+import { isUsed } from "../requests/edits.ts";
+import { pathsChangedBy, requestsOf } from "../requests/forms.ts";
 import type { Session } from "../session/session.ts";
 
 export async function edit(input: EditInput, session: Session): Promise<ChangeResult> {
@@ -13,7 +14,8 @@ export async function edit(input: EditInput, session: Session): Promise<ChangeRe
   const paths = [...new Set(finds.map(({ path }) => path))];
   const folderPaths = new Set(paths.filter((path) => session.project.resolve(path).stats?.isDirectory()));
   const folders = finds.filter(({ path }) => folderPaths.has(path));
-  if (input.glob && folders.length === 0) {
+  const inFolders = new Set(folders.map(({ edit }) => edit));
+  if (finds.some(({ edit }) => "find" in edit && isUsed(edit.glob) && !inFolders.has(edit))) {
     throw new UsageError(say`${argument("glob")} narrows a folder, and none is named. Name one, or leave it out.`);
   }
   const { requests, notes } =
@@ -22,8 +24,7 @@ export async function edit(input: EditInput, session: Session): Promise<ChangeRe
       : await (await import("../placing/folders.ts")).withFilesForFolders(session, named, folders);
 
   using spools = new DisposableStack();
-  const names = requests.flatMap(({ path, edit }) => ("side" in edit && edit.to ? [path, edit.to] : path));
-  return await transact(session, names, input, (draft) => {
+  return await transact(session, requests.flatMap(pathsChangedBy), input, (draft) => {
     draft.notes.push(...notes);
     if (finds.some(({ edit }) => "find" in edit && edit.regex && edit.replace?.includes("\\n"))) {
       draft.notes.push("\\n in a replacement is written as it is. For a line break, undo and send a real one.");

@@ -3,7 +3,7 @@ import { ownAnchorsOf } from "../change/pasted.ts";
 import type { EditInput } from "../commands/edit.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import type { LineEdit, MoveEdit, ShiftEdit } from "../requests/edits.ts";
-import type { Form, Request } from "../requests/forms.ts";
+import { type Form, pathsChangedBy, type Request } from "../requests/forms.ts";
 import type { Place } from "../requests/target.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { refuseSplitRange } from "../slips/pasted-output.ts";
@@ -91,13 +91,16 @@ export class EditPlan {
   /** One `find` goes through a file once, by however many names it is given. */
   #jobsOf(requests: readonly Request[]): Job[] {
     const done = new Set<string>();
+    const changed = new Map(requests.flatMap(pathsChangedBy).map((name) => [name, this.draft.pathOf(name)]));
+    const changedReals = new Set(changed.values().map(({ real }) => real));
     return requests.flatMap((request): Job[] => {
       const { edit, number } = request;
-      const path = this.draft.pathOf(request.path);
+      const path = changed.get(request.path) ?? this.session.project.resolveExisting(request.path);
       if (done.has(`${number} ${path.real}`)) return [];
       done.add(`${number} ${path.real}`);
-      const file = this.draft.text(path);
-      const work = this.#workOn(path);
+      const isChanged = changedReals.has(path.real);
+      const file = isChanged ? this.draft.text(path) : this.session.openText(path);
+      const work = isChanged ? this.#workOn(path) : { path, file, text: file.text, requests: 0, pieces: [] };
       work.requests++;
       const wantedIn = (open: OpenText, place: Place | undefined): Wanted | undefined =>
         place && { file: open, place, number };

@@ -1,5 +1,5 @@
 import { MultipleMatchesFoundError, SearchTextNotFoundError } from "../errors.ts";
-import { flag, say } from "../phrase.ts";
+import { flag, say, type Words } from "../phrase.ts";
 import type { TextEdit } from "../requests/edits.ts";
 import { formatPlace } from "../requests/target.ts";
 import { patternNotes } from "../search/why-no-hits.ts";
@@ -41,6 +41,14 @@ export function severalMatches(
   return new MultipleMatchesFoundError(message, contentOf(session, file, lines), { path: text.name, count, lines });
 }
 
+/** The likely causes of a miss that lie in the text to find. */
+export function causesInText(edit: TextEdit): Words[] {
+  if (edit.regex) return patternNotes(edit.find, edit);
+  return edit.multiline && edit.find.includes("\\")
+    ? [say`The text was taken literally. For a pattern, add ${flag("regex")}.`]
+    : [];
+}
+
 export function noMatch(
   session: Session,
   files: readonly OpenText[],
@@ -67,7 +75,7 @@ export function noMatch(
     : "Use search or read to see the text as it is.";
   const data = { path: file.path.name, differences: [], lines: [] };
   return new SearchTextNotFoundError(
-    [`${where} Nothing was changed. ${remedy}`, ...(regex ? patternNotes(find, edit) : [])],
+    [`${where} Nothing was changed. ${remedy}`, ...causesInText(edit)],
     contentOf(session, file, []),
     data,
   );

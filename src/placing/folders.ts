@@ -2,10 +2,10 @@ import { SearchTextNotFoundError, UsageError } from "../errors.ts";
 import { flag, joined, say, type Words } from "../phrase.ts";
 import type { TextEdit } from "../requests/edits.ts";
 import type { Request } from "../requests/forms.ts";
-import { patternNotes } from "../search/why-no-hits.ts";
 import type { Session } from "../session/session.ts";
 import { Survey } from "../session/survey.ts";
 import { counted, listed, quoted } from "../wording.ts";
+import { causesInText } from "./find-refusals.ts";
 import { patternOf } from "./matches.ts";
 
 /**
@@ -49,7 +49,7 @@ function requireWholeFiles({ all, within }: TextEdit, [folder = ""]: readonly st
 }
 
 async function nowhere(survey: Survey, edit: TextEdit, folders: readonly string[]): Promise<Error> {
-  const causes = [...(edit.regex ? patternNotes(edit.find, edit) : []), ...(await survey.whyEmpty())];
+  const causes = [...causesInText(edit), ...(await survey.whyEmpty())];
   const where = `${counted(survey.searched, "file")} of ${listed(folders.map(quoted))}`;
   const message = say`The text was not found in ${where}. Nothing was changed. ${causes.length > 0 ? joined(causes, " ") : "Try search."}`;
   return new SearchTextNotFoundError([message], "", { path: folders[0], differences: [], lines: [] });

@@ -1,4 +1,5 @@
 import { IoError } from "../errors.ts";
+import { flag, say } from "../phrase.ts";
 import type { TextEdit } from "../requests/edits.ts";
 import { parseTemplate, type Template } from "../requests/template.ts";
 import type { Pattern } from "../search/pattern.ts";
@@ -24,12 +25,16 @@ export function isLiteral({ regex, ignoreCase }: TextEdit): boolean {
 /** The pattern with which `search` finds the same text. */
 export async function patternOf({ find, regex, ignoreCase, word, multiline }: TextEdit): Promise<Pattern> {
   const { compilePattern } = await import("../search/compile.ts");
-  return compilePattern(find, {
-    fixedStrings: !regex,
-    ignoreCase,
-    word,
-    multiline: regex ? multiline : find.includes("\n"),
-  });
+  return compilePattern(
+    find,
+    {
+      fixedStrings: !regex,
+      ignoreCase,
+      word,
+      multiline: regex ? multiline : find.includes("\n"),
+    },
+    say`leave out ${flag("regex")}`,
+  );
 }
 
 function bytesOf({ text }: OpenText, within: LineSpan | undefined): [start: number, end: number] {

@@ -14,6 +14,12 @@ export interface Request {
   number: number;
 }
 
+/** A copy only reads the file that it takes its lines from. */
+export function pathsChangedBy({ path, edit }: Request): string[] {
+  if (!("side" in edit) || edit.to === undefined) return [path];
+  return edit.action === "copy" ? [edit.to] : [path, edit.to];
+}
+
 const FIELDS: Record<Form, (keyof EditInput)[]> = {
   line: ["action", "line", "content", "raw", "reindent", "before", "after", "to", "levels"],
   text: ["find", "replace", "all", "word", "regex", "ignoreCase", "multiline", "in", "glob"],

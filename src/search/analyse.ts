@@ -1,6 +1,6 @@
 import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
 import { UsageError } from "../errors.ts";
-import { flag, say } from "../phrase.ts";
+import { say, type Words } from "../phrase.ts";
 import { firstIndex } from "../text/sorted.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -10,14 +10,18 @@ const SAFE_STEPS = 5e7;
 const LONGEST_SAFE_LINE = 100_000;
 const MAX_REQUIRED = 16;
 const DOT_ALL_PREFIX = "(?s)";
-const LITERAL_HINT = say`For literal text, escape it, or search with ${flag("fixedStrings")}.`;
 
 /** Checks a regular expression, and works out what a match needs and what one may cost. */
-export function analyse(typed: string, flags: string, multiline: boolean): Omit<Pattern, "flags" | "multiline"> {
+export function analyse(
+  typed: string,
+  flags: string,
+  multiline: boolean,
+  literalHint: Words,
+): Omit<Pattern, "flags" | "multiline"> {
   if (/\[:[a-z]+:\]/.test(typed)) {
     throw new UsageError(String.raw`JavaScript patterns have no [:classes:]. Use \d, \w, \s or a range such as [a-z].`);
   }
-  const tree = parse(multiline ? acrossLines(typed) : typed);
+  const tree = parse(multiline ? acrossLines(typed, literalHint) : typed, literalHint);
   const groups: Pattern["groups"] = [];
   visitRegExpAST(tree, {
     onCapturingGroupEnter: ({ name }) => void groups.push(name),
@@ -32,9 +36,9 @@ export function analyse(typed: string, flags: string, multiline: boolean): Omit<
 }
 
 /** Over several lines, `^`, `$` and `.` mean what they do in one. JavaScript's own flags would also stop at CR and U+2028. */
-function acrossLines(typed: string): string {
+function acrossLines(typed: string, literalHint: Words): string {
   const dotTakesAll = typed.startsWith(DOT_ALL_PREFIX);
-  const tree = parse(dotTakesAll ? typed.slice(DOT_ALL_PREFIX.length) : typed);
+  const tree = parse(dotTakesAll ? typed.slice(DOT_ALL_PREFIX.length) : typed, literalHint);
   const meanings: Record<string, string> = { "^": "(?<![^\\n])", $: "(?![^\\n])", ".": dotTakesAll ? "." : "[^\\n]" };
   let source = "";
   let position = 0;
@@ -47,7 +51,7 @@ function acrossLines(typed: string): string {
   return source + tree.raw.slice(position);
 }
 
-function parse(typed: string): AST.Pattern {
+function parse(typed: string, literalHint: Words): AST.Pattern {
   const parseAs = (source: string, unicode: boolean): AST.Pattern =>
     new RegExpParser().parsePattern(source, 0, source.length, { unicode });
   try {
@@ -59,7 +63,7 @@ function parse(typed: string): AST.Pattern {
   } catch (error) {
     const cause = (error as Error).message.split(": ").at(-1);
     throw new UsageError(
-      say`The pattern is not a valid JavaScript regular expression (${cause ?? ""}). ${LITERAL_HINT}`,
+      say`The pattern is not a valid JavaScript regular expression (${cause ?? ""}). For literal text, escape it, or ${literalHint}.`,
     );
   }
 }

@@ -1,6 +1,6 @@
 import { TimeoutError } from "../errors.ts";
 import { MB } from "../limits.ts";
-import { argument, flag, say } from "../phrase.ts";
+import { argument, say } from "../phrase.ts";
 import { escapeLiteral } from "../text/literal.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -17,7 +17,7 @@ export class NeedsHelper extends Error {}
 
 export function runaway(name: string): TimeoutError {
   return new TimeoutError(
-    say`The pattern takes too long on '${name}', so the search was stopped. Simplify it (a repeat inside a repeat, or several .*, is the usual cause), use ${flag("fixedStrings")}, or leave that file out with ${argument("glob")}.`,
+    say`The pattern takes too long on '${name}', so the search was stopped. Simplify it (a repeat inside a repeat, or several .*, is the usual cause), look for literal text, or leave that file out with ${argument("glob")}.`,
     { path: name },
   );
 }

@@ -4,13 +4,15 @@ import { systemCode } from "../errors.ts";
 import { FileSource, peek } from "../fs/file-source.ts";
 import { MB } from "../limits.ts";
 import { type Encoding, isAsciiText, UTF8 } from "../text/encoding.ts";
-import { mayBeWide } from "../text/format.ts";
-import { TextFile } from "../text/text-file.ts";
+import { LF, mayBeWide } from "../text/format.ts";
+import { type Line, TextFile } from "../text/text-file.ts";
 import { Matcher } from "./matcher.ts";
 import type { Pattern } from "./pattern.ts";
 import { Positions } from "./positions.ts";
 
 const BLOCK_BYTES = MB / 4;
+/** Left to itself, the collector lets some 30 MB of decoded text pile up, on top of what an edit needs. */
+const BLOCKS_BETWEEN_COLLECTIONS = 16;
 
 /**
  * A matching line, and where in its text the match starts. With `givesOffsets`, the start and end of the match and of
@@ -85,6 +87,7 @@ export class Scanner {
 
   *#scanText(file: TextFile, most: number, range: Job["range"]): Generator<undefined, Finding> {
     let isUndecodable = false;
+    let decodedBlocks = 0;
     const hits: Hit[] = [];
     const { encoding, markLength, loneCrEndsLine } = file.format;
     for (let [start, end] = range ?? [markLength, file.size]; start < end && hits.length < most; ) {
@@ -94,6 +97,7 @@ export class Scanner {
       if (encoding !== UTF8 || this.#mayMatch(bytes)) {
         const { multiline, givesOffsets } = this.pattern;
         let text = encoding.decode(bytes);
+        if (givesOffsets && ++decodedBlocks % BLOCKS_BETWEEN_COLLECTIONS === 0) Bun.gc(true);
         if (loneCrEndsLine || multiline) text = text.replace(loneCrEndsLine ? /\r\n?/g : /\r\n/g, "\n");
         const blockStart = start;
         const positions = new Positions(file, text, () => (blockStart > markLength ? file.lineAt(blockStart) : 1));
@@ -117,13 +121,14 @@ export class Scanner {
     if (this.pattern.multiline && limit - start > BLOCK_BYTES) {
       return file.bytesOf({ number: 1, start, end: limit, next: limit });
     }
-    const number = limit - start <= BLOCK_BYTES ? undefined : file.lineAt(start + BLOCK_BYTES);
-    const end = number === undefined ? limit : file.startOf(number);
-    const long = number !== undefined && end === start ? file.line(number) : undefined;
-    if (long) return file.bytesOf({ ...long, end: long.next });
-    const bytes = this.#buffer.subarray(0, end - start);
+    const bytes = this.#buffer.subarray(0, Math.min(BLOCK_BYTES, limit - start));
     file.source.read(bytes, start);
-    return bytes;
+    if (start + bytes.length === limit) return bytes;
+    // Asking the file would count and split its lines, which most blocks never need.
+    const afterLf = file.format.encoding.unit === 1 ? bytes.lastIndexOf(LF) + 1 : 0;
+    if (afterLf > 0) return bytes.subarray(0, afterLf);
+    const last = file.line(file.lineAt(start + BLOCK_BYTES)) as Line;
+    return last.start > start ? bytes.subarray(0, last.start - start) : file.bytesOf({ ...last, end: last.next });
   }
 
   *#hitsByLine(text: string, positions: Positions, name: string): Generator<Hit> {
