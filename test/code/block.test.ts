@@ -10,7 +10,7 @@ const CASES = [
   ["typescript", "@a\nexport class A {\n  @b\n  m() {}\n}", "1-5 1-5 3-4 3-4 -"],
   ["javascript", "switch (a) {\n  case 1:\n    b();\n    break;\n}\nif (a)\n  b();", "1-5 2-4 3-3 4-4 - 6-7 7-7"],
   ["javascript", "f({\n  a: [\n    1,\n  ],\n});\n`\nb()\n`;", "1-5 2-4 3-3 - - 6-8 - -"],
-  ["javascript", "function f() {\n  if (a) {\n    b();\n}", "1-4? 2-4 3-3 -"],
+  ["javascript", "function f() {\n  if (a) {\n    b();\n}", "1-4? 2-4? 3-3 -"],
   ["tsx", "<a>\n  <b>\n    <c />\n  </b>\n</a>;", "1-5 2-4 3-3 - -"],
   ["go", "func f() {\n\ta()\n\tswitch {\n\tcase b:\n\t\tc()\n\t\td()\n\t}\n}", "1-8 2-2 3-7 4-6 5-5 6-6 - -"],
   ["rust", "#[a]\nfn f() {\n    match a {\n        1 => b,\n    }\n}", "1-6 1-6 3-5 4-4 - -"],

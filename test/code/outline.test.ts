@@ -90,6 +90,7 @@ const CASES = {
     ["namespace N;\n/// A.\n[B]\nclass A {\n  int n;\n  int P { get; }\n  void M() {}\n}", "A 2-8; A.P 6-6; A.M 7-7"],
   ],
   ruby: [
+    ["def f\n    a\n  end\n  b\nend", "f 1-3 broken"],
     ["module A::B\n  # N.\n  N = <<~X\n    a\n  X\n  private def self.m\n  end\nend", "A.B 1-8; A.B.N 2-5; A.B.m 6-7"],
     ['RSpec.describe A do\n  it "b" do\n  end\nend', "A 1-4; A.b 2-3"],
   ],

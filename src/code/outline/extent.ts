@@ -16,7 +16,7 @@ export function extentOf(layout: Layout, first: Node, last: Node = first): Exten
   const hasError = layout.broken && last.hasError;
   if (hasError && !isEnclosed(layout, extent)) extent.doubt = "syntax error";
   else if (!layout.beginsLine(begin) || !layout.endsLine(end)) extent.doubt = "shared lines";
-  else if ((layout.broken || layout.row.indented) && endsEarly(layout, extent)) extent.doubt = "syntax error";
+  else if ((layout.broken || layout.row.indented) && defiesIndentation(layout, extent)) extent.doubt = "syntax error";
   return extent;
 }
 
@@ -32,13 +32,13 @@ function isEnclosed(layout: Layout, { start, to }: Extent): boolean {
   return count("{") === count("}") && count("(") === count(")") && count("[") === count("]");
 }
 
-/** Whether indentation disagrees with the parser, as it does after a closing brace too many. */
-function endsEarly(layout: Layout, { start, to }: Extent): boolean {
+/** Whether indentation disagrees with the parser, as it does after a closing brace too many or too few. */
+function defiesIndentation(layout: Layout, { start, to }: Extent): boolean {
   const indent = layout.indentOf(start);
   // Some styles indent both braces.
   const opensAt = layout.textOf(start + 1).trim() === "{" ? layout.indentOf(start + 1) : indent;
-  const closesDeeper = to > start && CLOSER.test(layout.textOf(to)) && layout.indentOf(to) > opensAt;
-  if (closesDeeper && !layout.row.indented) return true;
+  const closesElsewhere = to > start && CLOSER.test(layout.textOf(to)) && layout.indentOf(to) !== opensAt;
+  if (closesElsewhere && !layout.row.indented) return true;
   const next = layout.ownStart(layout.startOf(to + 1));
   return next < layout.text.length && layout.indentOf(layout.lineAt(next)) > indent;
 }

@@ -29,7 +29,7 @@ export class Layout extends Lines {
     noise: readonly Span[],
   ) {
     super(text);
-    this.broken = root.hasError;
+    this.broken = root.hasError || (row.hasHiddenError?.(root) ?? false);
     for (const span of noise) this.#add({ ...span, isComment: false });
     const [comments, trailers] = [words(row.comments ?? "comment"), words(row.trailers)];
     for (const node of root.descendantsOfType([...comments, ...trailers, ...words(row.decorators)])) {

@@ -53,6 +53,8 @@ export interface Row {
   parts?: string;
   /** The last node of a block that the grammar takes for several. */
   lastOf?: (block: Node) => Node | undefined;
+  /** Finds an error that the grammar accepts. */
+  hasHiddenError?: (root: Node) => boolean;
   /** Indentation ends its blocks, and the grammar overlooks some mistakes in it. */
   indented?: boolean;
   /** Knows a declaration's first line, with its indentation, where the parser gave up: by the groups `name` and, if it can tell, `kind`. */

@@ -80,6 +80,8 @@ export const ruby: Row = {
   },
   scopes: "method singleton_method",
   trailers: "heredoc_body",
+  // An `end` too many passes for a name, at the top level.
+  hasHiddenError: (root) => childrenOf(root, /^identifier$/).some((name) => name.text === "end"),
   lists:
     "body_statement block_body then else do begin ensure case case_match if unless elsif array hash argument_list method_parameters string_array symbol_array",
   parts: "body_statement block_body then heredoc_body",
