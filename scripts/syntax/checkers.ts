@@ -66,7 +66,7 @@ const CHECKERS: Partial<Record<LanguageName, Checker>> = {
     command: ["csc", "-langversion:preview"],
     refusal: /f(\d+)\.cs\(.*: error/g,
   },
-  kotlin: { name: "`kotlinc`'s parser", extension: "kt", command: ["kotlinc"], refusal: /f(\d+)\.kt:.*syntax error/gi },
+  kotlin: { name: "Kotlin's parser", extension: "kt", command: ["java", join(import.meta.dir, "ParseKotlin.java")] },
 };
 
 export function checkerFor(language: LanguageName): Checker | undefined {

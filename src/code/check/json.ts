@@ -4,8 +4,8 @@ import { blanked, faultAt, quoted } from "./source.ts";
 /** Files whose readers take comments and trailing commas. */
 const LENIENT_NAME =
   /(\.jsonc|\.json5|\.code-(workspace|snippets)|(^|\/)(\.(vscode|devcontainer|zed)\/.+|([tj]sconfig|appsettings|\.eslintrc|\.babelrc|\.oxlintrc)[^/]*|\.(jshintrc|jscsrc|swcrc|hintrc)|bun\.lock|(\.?devcontainer|deno|tslint|typedoc|api-extractor|language-configuration|launchSettings|turbo|rush|\.?cspell|[^/]*\.tsconfig)\.json))$/i;
-const COMMENT = /"(?:[^"\\\n]|\\.)*"|(\/\/.*|\/\*[\s\S]*?\*\/)/g;
-const TRAILING_COMMA = /"(?:[^"\\\n]|\\.)*"|[[{,:]\s*,(?=\s*[\]}])|(,)(?=\s*[\]}])/g;
+const COMMENT = /"(?:[^"\\\n]|\\.)*"?|(\/\/.*|\/\*[\s\S]*?\*\/)|\/\*[\s\S]*/g;
+const TRAILING_COMMA = /"(?:[^"\\\n]|\\.)*"?|[[{,:]\s*,(?=\s*[\]}])|(,)(?=\s*[\]}])/g;
 const TOKEN = /"(?:[^"\\\n]|\\.)*"?|[{}[\],:]|\/[/*]|[^ \t\r\n{}[\],:"]+/g;
 
 /** A JSON file's reader, which takes comments and trailing commas if the name allows them or the old text had some. */

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { blanked, faultAt, quoted } from "./source.ts";
+import { anyOf, BLOCK_COMMENT, blanked, faultAt, quoted } from "./source.ts";
 import { type Fault, faultOn } from "./tree.ts";
 
 /** Finds faults that a grammar lets pass. */
@@ -50,7 +50,7 @@ export const bashBodies: Oddity = (root) =>
     return isEmpty ? [faultOn(opener, `missing command after ${opener.type}`)] : [];
   });
 
-const CSS_LITERAL = /\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\([^()]*\)/g;
+const CSS_LITERAL = new RegExp(anyOf(BLOCK_COMMENT, /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\([^()]*\)/), "g");
 const RUN_ON = /^[ \t]*-?[a-z][a-z-]*[ \t]*:[^;{}]{0,400}?\n[ \t]*[a-z-]+[ \t]*:[^;{}]{0,400}[;}]/gm;
 
 /** A declaration that runs on into the next line's. */

@@ -5,6 +5,7 @@ import { bashBodies, cssSemicolons, doubled, isInRustMacro, isRubyName, type Odd
 import { pythonFaults } from "./python.ts";
 import { complaintOf } from "./quick.ts";
 import { scriptFaults } from "./script.ts";
+import { anyOf, BLOCK_COMMENT } from "./source.ts";
 import type { Fault } from "./tree.ts";
 
 /** A text's faults, or undefined where the parser gave up. */
@@ -28,12 +29,8 @@ export interface Rule {
   foreign?: RegExp;
 }
 
-function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"));
-}
-
-const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//;
-const NESTED_COMMENT = /\/\/.*|\/\*(?:\/\*[\s\S]*?\*\/|[\s\S])*?\*\//;
+const COMMENT = anyOf(/\/\/.*/, BLOCK_COMMENT);
+const NESTED_COMMENT = new RegExp(String.raw`//.*|/\*(?:${BLOCK_COMMENT.source}|[\s\S])*?(?:\*/|(?![\s\S]))`);
 const STRING = /"(?:[^"\\\n]|\\[\s\S])*"/;
 const CHARACTER = /'(?:[^'\\\n]{1,2}|\\.[^'\n]{0,8})'/;
 const TRIPLE = /"""[\s\S]*?"{3,}/;
@@ -71,9 +68,13 @@ function dataReader(format: { parse(text: string): unknown }): Reader {
 export const RULES: Partial<Record<LanguageName, Rule>> = {
   typescript: { grammar: "typescript", exact: script },
   tsx: { grammar: "tsx", exact: script },
-  javascript: { grammar: "javascript", exact: script, foreign: /^\s*(\/\/|\/?\*).*@(no)?flow\b/m },
+  javascript: { grammar: "javascript", exact: script, foreign: /^[ \t]*(\/\/|\/?\*).*@(no)?flow\b/m },
   json: { grammar: "json", exact: jsonReader },
-  yaml: { grammar: "yaml", exact: () => dataReader(Bun.YAML), foreign: /(^|^[ \t]*-|^[^#\n]*:)[ \t]*(\{\{|\{%|<%)/m },
+  yaml: {
+    grammar: "yaml",
+    exact: () => dataReader(Bun.YAML),
+    foreign: /(^|^[ \t]*-|^[^#\n]{0,200}:)[ \t]*(\{\{|\{%|<%)/m,
+  },
   toml: { grammar: "toml", exact: () => dataReader(Bun.TOML), foreign: /(^|=)[ \t]*(\{\{|\{%|<%)/m },
   python: { grammar: "python", oddities: [pythonFaults] },
   go: { grammar: "go", oddities: [doubled("package_clause")], literal: anyOf(COMMENT, STRING, /`[^`]*`/, CHARACTER) },
@@ -157,8 +158,10 @@ export const RULES: Partial<Record<LanguageName, Rule>> = {
     oddities: [cssSemicolons],
     unknown: [
       [/url\([^"'()\n]*\)/g, "x"],
+      [/@(?:media|container|supports|scope)\b[^{};\n]*\{/g, "@media x {"],
+      [/@import\b[^{};\n]*\b(?:layer|supports)\b[^{};\n]*;/g, ""],
       [/(?<=[{;]\s{0,40})\*(?=[a-z-]+:)/g, ""],
     ],
-    literal: anyOf(/\/\*[\s\S]*?\*\//, STRING, /'(?:[^'\\\n]|\\[\s\S])*'/, /url\([^"'()\n]*\)/, /\\./),
+    literal: anyOf(BLOCK_COMMENT, STRING, /'(?:[^'\\\n]|\\[\s\S])*'/, /url\([^"'()\n]*\)/, /\\./),
   },
 };

@@ -16,3 +16,10 @@ export function blanked(text: string): string {
 export function quoted(code: string): string {
   return /\S{1,24}/u.exec(code)?.[0] ?? "end of line";
 }
+
+/** An unclosed one runs to the end, or the search for its end would start again at each later opener. */
+export const BLOCK_COMMENT: RegExp = /\/\*[\s\S]*?(?:\*\/|(?![\s\S]))/;
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
