@@ -7,6 +7,9 @@ import { countHits, type Finding, type Job, Scanner } from "./scan.ts";
 const BATCH_FILES = 128;
 /** A search that has run this long is worth a second process. */
 const SHARE_AFTER_MS = 8;
+/** The first files are slow only while the code is cold. A small tree is done before the helper would have started. */
+const FIRST_FILES = 3 * BATCH_FILES;
+const SHARE_FIRST_AFTER_MS = 40;
 /** So many batches wait at the helper, so that it never stands idle. */
 const BATCHES_AHEAD = 2;
 /** A server answers other calls this often during a search. */
@@ -36,8 +39,11 @@ export class Findings<J extends Job> implements Disposable {
   async *of(jobs: Iterator<J>): AsyncGenerator<[J[], Finding[]]> {
     const startedAt = performance.now();
     const pending: Batch<J>[] = [];
+    let taken = 0;
     for (let batch = take(jobs); batch.length > 0; batch = take(jobs)) {
-      const isWorthSharing = batch.length === BATCH_FILES && performance.now() - startedAt > SHARE_AFTER_MS;
+      taken += batch.length;
+      const patience = taken > FIRST_FILES ? SHARE_AFTER_MS : SHARE_FIRST_AFTER_MS;
+      const isWorthSharing = batch.length === BATCH_FILES && performance.now() - startedAt > patience;
       const helperHasRoom = pending.filter(({ isDone }) => !isDone).length < BATCHES_AHEAD;
       if (isWorthSharing && helperHasRoom && navigator.hardwareConcurrency > 1)
         pending.push(await this.#handOver(batch));

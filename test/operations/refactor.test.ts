@@ -9,7 +9,6 @@ allowSlowMachines();
 const pattern = (find, replace) => ["--regex", "--find", find, "--replace", replace];
 const literal = (find, replace) => ["--find", find, "--replace", replace];
 const latin1 = (text) => Buffer.from(text, "latin1");
-const isRoot = process.geteuid?.() === 0;
 
 describe("find", () => {
   test("a replacement knows groups by number and name, the match and the dollar sign", () => {
@@ -94,7 +93,7 @@ describe("a folder", () => {
     expect(project.refused("encoding", "edit", "d", ...literal("old", "né"), "--all").error).toContain("'d/z'");
   });
 
-  test.skipIf(isRoot)("with a read-only file stops whole, by name, if the text is in it", () => {
+  test("with a read-only file stops whole, by name, if the text is in it", () => {
     const project = new Scratch(files);
     chmodSync(project.path("d/b.md"), 0o444);
     const { status, err } = project.run("edit", "d", ...literal("old", "new"), "--all");
