@@ -1,4 +1,6 @@
+import { CHECKPOINT } from "./commands/checkpoint.ts";
 import type { Command } from "./commands/command.ts";
+import { DIFF } from "./commands/diff.ts";
 import { EDIT } from "./commands/edit.ts";
 import { LIST } from "./commands/list.ts";
 import { LOG } from "./commands/log.ts";
@@ -9,13 +11,14 @@ import { READ } from "./commands/read.ts";
 import { RM } from "./commands/rm.ts";
 import { SEARCH } from "./commands/search.ts";
 import type { Settings } from "./commands/settings.ts";
-import { UNDO } from "./commands/undo.ts";
+import { REDO, UNDO } from "./commands/undo.ts";
 import { WRITE } from "./commands/write.ts";
 import { joinParts } from "./errors.ts";
 import { type Answer, textOf } from "./render/answer.ts";
-import { renderEdit, renderEntries, renderUndo, renderWrite } from "./render/change.ts";
+import { renderEdit, renderEntries, renderRedo, renderUndo, renderWrite } from "./render/change.ts";
+import { renderDiff } from "./render/diff.ts";
 import { renderList } from "./render/list.ts";
-import { renderLog } from "./render/log.ts";
+import { renderCheckpoint, renderLog } from "./render/log.ts";
 import { renderOutline } from "./render/outline.ts";
 import { renderRead } from "./render/read.ts";
 import { renderSearch } from "./render/search.ts";
@@ -80,7 +83,10 @@ export const calls = {
   patch: call(PATCH, async () => (await import("./operations/patch.ts")).patch, renderEdit),
   mv: call(MV, async () => (await import("./operations/mv.ts")).mv, renderEntries),
   rm: call(RM, async () => (await import("./operations/rm.ts")).rm, renderEntries),
+  diff: call(DIFF, async () => (await import("./operations/diff.ts")).diff, renderDiff),
+  checkpoint: call(CHECKPOINT, async () => (await import("./operations/checkpoint.ts")).checkpoint, renderCheckpoint),
   undo: call(UNDO, async () => (await import("./operations/undo.ts")).undo, renderUndo),
+  redo: call(REDO, async () => (await import("./operations/redo.ts")).redo, renderRedo),
   log: call(LOG, async () => (await import("./operations/log.ts")).log, renderLog),
 };
 

@@ -1,5 +1,7 @@
 import { type Call, calls } from "./calls.ts";
+import type { CheckpointInput, CheckpointResult } from "./commands/checkpoint.ts";
 import type { Shape } from "./commands/command.ts";
+import type { DiffInput, DiffResult } from "./commands/diff.ts";
 import type { EditInput } from "./commands/edit.ts";
 import type { ListInput, ListResult } from "./commands/list.ts";
 import type { LogInput, LogResult } from "./commands/log.ts";
@@ -12,16 +14,18 @@ import type { RmInput } from "./commands/rm.ts";
 import type { SearchInput, SearchResult } from "./commands/search.ts";
 import type { Settings } from "./commands/settings.ts";
 import { SETTINGS } from "./commands/settings.ts";
-import type { UndoInput, UndoResult } from "./commands/undo.ts";
+import type { RedoInput, UndoInput, UndoResult } from "./commands/undo.ts";
 import type { WriteInput } from "./commands/write.ts";
 import { toLinepinError } from "./errors.ts";
 import { checked } from "./input/check.ts";
 import { textOf } from "./render/answer.ts";
 import { PLAIN } from "./render/style.ts";
 
+export type { CheckpointInput, CheckpointResult } from "./commands/checkpoint.ts";
+export type { DiffedFile, DiffInput, DiffResult } from "./commands/diff.ts";
 export type { EditInput, LineEditEntry, TextEditEntry } from "./commands/edit.ts";
 export type { ListEntry, ListInput, ListResult } from "./commands/list.ts";
-export type { LogEntry, LogInput, LogResult } from "./commands/log.ts";
+export type { LogEntry, LoggedChange, LoggedCheckpoint, LogInput, LogResult } from "./commands/log.ts";
 export type { MvInput } from "./commands/mv.ts";
 export type { OutlineFile, OutlineInput, OutlineResult, OutlineSymbol } from "./commands/outline.ts";
 export type { PatchInput } from "./commands/patch.ts";
@@ -30,7 +34,7 @@ export type { AnchoredLine, ChangedFile, ChangeResult, NamedEntry, Region } from
 export type { RmInput } from "./commands/rm.ts";
 export type { SearchInput, SearchResult } from "./commands/search.ts";
 export type { Settings } from "./commands/settings.ts";
-export type { UndoInput, UndoResult } from "./commands/undo.ts";
+export type { RedoInput, UndoInput, UndoResult } from "./commands/undo.ts";
 export type { WriteInput } from "./commands/write.ts";
 export {
   AmbiguousAnchorError,
@@ -159,7 +163,7 @@ export function rm(input: RmInput, settings: Settings = {}): Promise<Answered<Ch
 }
 
 /**
- * Takes back this agent's latest change, or its latest to `path`.
+ * Takes back this agent's latest change, its latest to `path`, one `change`, or all back `to` a point.
  * @throws NothingToUndoError, or StaleFileError if a file has changed since.
  * @example await undo()
  */
@@ -173,4 +177,29 @@ export function undo(input: UndoInput = {}, settings: Settings = {}): Promise<An
  */
 export function log(input: LogInput = {}, settings: Settings = {}): Promise<Answered<LogResult>> {
   return answered(calls.log, input, settings);
+}
+
+/**
+ * Takes back this agent's latest undo.
+ * @throws NothingToUndoError after a new change, or StaleFileError after someone else's.
+ * @example await redo()
+ */
+export function redo(input: RedoInput = {}, settings: Settings = {}): Promise<Answered<UndoResult>> {
+  return answered(calls.redo, input, settings);
+}
+
+/**
+ * Gives this agent's net changes since a point, by default its latest checkpoint, as a unified diff.
+ * @example await diff({ since: "start", stat: true })
+ */
+export function diff(input: DiffInput = {}, settings: Settings = {}): Promise<Answered<DiffResult>> {
+  return answered(calls.diff, input, settings);
+}
+
+/**
+ * Names the present point in this agent's history.
+ * @example await checkpoint({ name: "tests-pass" })
+ */
+export function checkpoint(input: CheckpointInput, settings: Settings = {}): Promise<Answered<CheckpointResult>> {
+  return answered(calls.checkpoint, input, settings);
 }

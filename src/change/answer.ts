@@ -50,6 +50,7 @@ export function answerOf(
       files,
       filesLeftOut: laterNames.length - named.taken.length,
       diff: null,
+      change: null,
       notes: hintsLeftOut ? [DRIFT_NOTE, ...notes] : notes,
       ...(draft.shows === "changed lines" && { replaced: outcomes.reduce((sum, { edits }) => sum + edits, 0) }),
       ...draft.facts,
@@ -72,16 +73,16 @@ export async function dryRunAnswerOf(
   draft: Draft,
   outcomes: readonly Outcome[],
 ): Promise<ChangeResult> {
-  const { diffOf } = await import("./diff.ts");
+  const { diffLinesOf } = await import("./diff.ts");
   const notes = session.spell(notesOn(changing(outcomes), draft));
   const files = outcomes.map(changedFile);
   // Comparing is slow, so it is done once, and the rounds of fitting only drop lines.
-  const gathered = diffOf(session.project, changing(outcomes), Budget.of(session.maxBytes));
-  const lines = gathered?.text.match(/[^\n]*\n/g) ?? [];
+  const bytesOf = (line: string): number => Buffer.byteLength(line);
+  const gathered = Budget.of(session.maxBytes).take(diffLinesOf(session.project, changing(outcomes)), bytesOf);
   return session.fit((budget): ChangeResult => {
-    const { taken, complete } = budget.take(lines, (line) => Buffer.byteLength(line));
-    const diff = gathered && { text: taken.join(""), complete: complete && gathered.complete };
-    return { files, filesLeftOut: 0, diff, notes };
+    const { taken, complete } = budget.take(gathered.taken, bytesOf);
+    const diff = { text: taken.join(""), complete: complete && gathered.complete };
+    return { files, filesLeftOut: 0, diff, change: null, notes };
   });
 }
 
@@ -108,11 +109,12 @@ function notesOn(outcomes: readonly Outcome[], draft: Draft): Words[] {
     ({ from, to, splices }) => to !== undefined && splices.length > 0 && Number(from?.source.stats.nlink) > 1,
   );
   const binary = namesOf(({ from, to, after }) => to !== undefined && !after && from?.text !== undefined);
-  const tooLarge = draft.undoes === undefined && !canBeUndone(outcomes);
+  const tooLarge = !canBeUndone(outcomes);
   return [
     linked && `${linked} had a hard link. Only this name has changed; the others keep the old content.`,
     binary && `${binary} no longer reads as text. Use undo if that was not meant.`,
-    tooLarge && `this change is too large to keep for undo (over ${MAX_UNDO_BYTES / MB} MB), so undo stops here.`,
+    tooLarge &&
+      `this change is too large to keep for undo (over ${MAX_UNDO_BYTES / MB} MB), so ${draft.reversal ? "redo cannot bring it back" : "undo stops here"}.`,
     ...draft.notes,
   ].filter((note): note is Words => note !== false && note !== "");
 }

@@ -1,38 +1,40 @@
-import type { ChangeResult } from "../commands/results.ts";
 import { nameWithin } from "../fs/paths.ts";
 import type { Project, ProjectPath } from "../fs/project.ts";
 import { repositoryTop } from "../fs/repository.ts";
-import type { Budget } from "../text/budget.ts";
-import { isExecutableMode } from "../text/file-mode.ts";
 import { TextFile } from "../text/text-file.ts";
-import { type DiffInput, unifiedDiff } from "../text/unified-diff.ts";
+import type { DiffSide } from "../text/unified-diff.ts";
+import { FileDiff } from "../text/unified-diff.ts";
 import type { Outcome } from "./plan.ts";
+import { willBeExecutable } from "./plan.ts";
 
-/** What a dry run prints. */
-export function diffOf(project: Project, outcomes: readonly Outcome[], budget: Budget): ChangeResult["diff"] {
-  // In a subfolder, git passes over names that do not start from the top.
-  const top = repositoryTop(project.root);
+/** `top` is the repository's: in a subfolder, git passes over names that do not start from there. */
+export function diffSideOf(
+  top: string,
+  { real, name }: ProjectPath,
+  kind: { isLink: boolean; isExecutable: boolean },
+  file: TextFile | undefined,
+): DiffSide {
   // git applies no patch through a symbolic link, so the diff names the file itself.
-  const nameOf = ({ real, name }: ProjectPath): string => nameWithin(top, real) ?? name;
-  const inputs = outcomes
-    .filter(({ type }) => type !== "directory")
-    .map((outcome): DiffInput => {
-      const { from, to, splices, mode, executable, content } = outcome;
-      const isLink = outcome.type === "symlink";
-      const [before, after] = isLink
-        ? [content.base, content].map((source) => TextFile.openIfText("", source))
-        : [from?.text, outcome.after];
-      const wasExecutable = from?.source.isExecutable ?? false;
-      const willBe = executable ?? (mode === undefined ? wasExecutable : isExecutableMode(mode));
-      return {
-        from: from && { path: nameOf(from.path), mode: gitMode(isLink, wasExecutable), file: before },
-        to: to && { path: nameOf(to), mode: gitMode(isLink, willBe), file: after },
-        splices,
-      };
-    });
-  return unifiedDiff(inputs, budget);
+  return {
+    path: nameWithin(top, real) ?? name,
+    mode: kind.isLink ? "120000" : kind.isExecutable ? "100755" : "100644",
+    file,
+  };
 }
 
-function gitMode(isLink: boolean, isExecutable: boolean): string {
-  return isLink ? "120000" : isExecutable ? "100755" : "100644";
+/** The lines that a dry run prints. */
+export function* diffLinesOf(project: Project, outcomes: readonly Outcome[]): Generator<string> {
+  const top = repositoryTop(project.root);
+  for (const outcome of outcomes.filter(({ type }) => type !== "directory")) {
+    const { from, to, splices, content } = outcome;
+    const isLink = outcome.type === "symlink";
+    const [before, after] = isLink
+      ? [content.base, content].map((source) => TextFile.openIfText("", source))
+      : [from?.text, outcome.after];
+    yield* new FileDiff(
+      from && diffSideOf(top, from.path, { isLink, isExecutable: from.source.isExecutable }, before),
+      to && diffSideOf(top, to, { isLink, isExecutable: willBeExecutable(outcome) }, after),
+      splices,
+    ).lines();
+  }
 }

@@ -3,6 +3,7 @@ import type { ProjectPath } from "../fs/project.ts";
 import type { Attributes } from "../fs/stage.ts";
 import type { Words } from "../phrase.ts";
 import type { OpenFile, OpenText, Session } from "../session/session.ts";
+import type { Reversal } from "../state/journal.ts";
 import { NO_SOURCE } from "../text/source.ts";
 import { SplicedSource } from "../text/splice.ts";
 import { type PlannedChange, removalOf } from "./plan.ts";
@@ -26,8 +27,8 @@ export interface DraftFile extends Attributes {
 /** The project as an operation changes it. Nothing here touches the disk, and one file may come up several times. */
 export class Draft {
   readonly notes: Words[] = [];
-  /** The journal's batch that this change takes back. */
-  undoes: number | undefined;
+  /** Set where this change takes others back. */
+  reversal: Reversal | undefined;
   /** What the answer shows of each file. */
   shows: "regions" | "changed lines" | "nothing" = "regions";
   /** What the operation adds to the result, so that it is measured with it. */
@@ -115,7 +116,7 @@ export class Draft {
   changes(): PlannedChange[] {
     return this.#files.flatMap((file): PlannedChange[] => {
       const { origin: from, path: to, content, mode, executable, owner, type, edits, preview, isTyped = true } = file;
-      const kind = this.undoes === undefined ? kindOf(file) : "Undo";
+      const kind = this.reversal ? "Undo" : kindOf(file);
       if (to)
         return [{ from, to, splices: content.splices, mode, executable, owner, type, kind, edits, preview, isTyped }];
       return from ? [{ from, to, splices: removalOf(from), kind, edits: 1, preview: "", isTyped }] : [];

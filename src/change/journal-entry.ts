@@ -3,8 +3,10 @@ import type { Staged } from "../fs/commit.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { attempt, entryStampOf, removeFile } from "../fs/system.ts";
 import type { Session } from "../session/session.ts";
+import { addCopy } from "../state/copies.ts";
 import { markMissedChange } from "../state/gaps.ts";
-import { addBatch, type NewJournalRow } from "../state/journal.ts";
+import type { Reversal } from "../state/journal.ts";
+import { addChange } from "../state/journal.ts";
 import {
   addUnconfirmed,
   hasHappened,
@@ -14,6 +16,7 @@ import {
   unconfirmedChanges,
 } from "../state/unconfirmed.ts";
 import type { Outcome } from "./plan.ts";
+import type { ChangeRecord } from "./record.ts";
 
 /** Settles what killed calls left unconfirmed on these paths, while their files still tell. The caller holds the turn. */
 export function settleKilledChanges({ store }: Session, paths: readonly ProjectPath[]): void {
@@ -35,18 +38,24 @@ export class JournalEntry {
   constructor(
     private readonly session: Session,
     private readonly outcomes: readonly Outcome[],
-    private readonly undoes: number | undefined,
+    private readonly reversal: Reversal | undefined,
   ) {}
 
-  begin(rows: readonly NewJournalRow[], staged: Staged): void {
+  begin(record: ChangeRecord, staged: Staged): void {
     const { store, agent, project } = this.session;
     const transitions = transitionsOf(this.outcomes, staged);
     this.#unconfirmed = store.write((database) => {
-      const change = { batch: addBatch(database, agent, rows), transitions, undoes: this.undoes ?? null };
+      const { number, ids } = addChange(database, agent, record.rows(staged), this.reversal);
+      for (const [index, copy] of record.copies.entries()) if (copy) addCopy(database, ids[index] as number, copy);
+      const change = { batch: number, transitions };
       addUnconfirmed(database, change);
       return change;
     });
     if (!this.#unconfirmed && store.folder) this.#gap = markMissedChange(store.folder, agent, project.root);
+  }
+
+  get number(): number | null {
+    return this.#unconfirmed?.batch ?? null;
   }
 
   confirm(database: Database): void {

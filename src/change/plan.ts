@@ -6,6 +6,7 @@ import type { ProjectPath } from "../fs/project.ts";
 import type { Attributes } from "../fs/stage.ts";
 import type { OpenFile, Session } from "../session/session.ts";
 import type { LogFacts } from "../state/journal.ts";
+import { isExecutableMode } from "../text/file-mode.ts";
 import { type Hunk, textHunksOf } from "../text/hunks.ts";
 import { NO_SOURCE } from "../text/source.ts";
 import { type Splice, SplicedSource } from "../text/splice.ts";
@@ -122,4 +123,8 @@ function hunksBetween({ from, splices, kind }: PlannedChange, after: TextFile | 
 function requireWholeUnits({ name, format }: TextFile, splices: readonly Splice[]): void {
   if (splices.every(({ offset }) => offset % format.encoding.unit === 0)) return;
   throw new EncodingError(`'${name}' is UTF-16 but ends in half a character. Replace or delete its last line first.`);
+}
+
+export function willBeExecutable({ from, mode, executable }: PlannedChange): boolean {
+  return executable ?? (mode === undefined ? (from?.source.isExecutable ?? false) : isExecutableMode(mode));
 }

@@ -5,14 +5,17 @@ import { ownerOf } from "../fs/attributes.ts";
 import { missingFolders, type Staged } from "../fs/commit.ts";
 import { identityOf } from "../fs/file-source.ts";
 import { statsOf } from "../fs/system.ts";
-import { MAX_UNDO_BYTES } from "../limits.ts";
+import { HUGE_FILE_BYTES, MAX_UNDO_BYTES } from "../limits.ts";
 import { isText, type Session } from "../session/session.ts";
+import type { Copy } from "../state/copies.ts";
 import type { LogFacts, NewJournalRow } from "../state/journal.ts";
 import { type FileLedger, renameLedgers, VersionChain } from "../state/ledger.ts";
 import { checksumOf, encodeRecord, recordSize } from "../state/undo-record.ts";
 import { firstChars } from "../text/anchor.ts";
 import type { LineSpan } from "../text/sorted.ts";
+import { copiesOf } from "./copies.ts";
 import type { Outcome } from "./plan.ts";
+import { willBeExecutable } from "./plan.ts";
 
 const PREVIEW_CHARS = 20;
 /** Stands for the identity that a version has only once it is on the disk. */
@@ -25,6 +28,8 @@ export function canBeUndone(outcomes: readonly Outcome[]): boolean {
 /** All that the state keeps of a change, worked out while the old files can still be read. */
 export interface ChangeRecord {
   rows(staged: Staged): NewJournalRow[];
+  /** By row. */
+  copies: (Copy | undefined)[];
   saveVersions(database: Database, staged: Staged): void;
 }
 
@@ -32,9 +37,8 @@ export function prepareRecord(
   session: Session,
   outcomes: readonly Outcome[],
   shown: ReadonlyMap<Outcome, LineSpan[]>,
-  undoes: number | undefined,
 ): ChangeRecord {
-  const keepsUndo = undoes === undefined && canBeUndone(outcomes);
+  const keepsUndo = canBeUndone(outcomes);
   const prepared = outcomes.map((outcome) => ({
     digestIn: (staged: Staged): string | null => (outcome.to && staged.get(outcome.to.real)?.digest) ?? null,
     row: journalRow(outcome, keepsUndo),
@@ -47,6 +51,7 @@ export function prepareRecord(
   return {
     rows: (staged) =>
       prepared.map(({ digestIn, row }) => ({ ...row, undo: row.undo && { ...row.undo, digest: digestIn(staged) } })),
+    copies: keepsUndo ? copiesOf(session, outcomes) : [],
     saveVersions(database, staged) {
       const save = (all: typeof prepared): void => {
         for (const { digestIn, saveVersion } of all) saveVersion?.(database, digestIn(staged) as string);
@@ -123,6 +128,8 @@ function journalRow(outcome: Outcome, keepsUndo: boolean): NewJournalRow {
     removed,
     undo: removed && {
       digest: null,
+      before: from && from.source.size <= HUGE_FILE_BYTES ? from.source.digest() : undefined,
+      isExecutable: willBeExecutable(outcome),
       existedBefore: from !== undefined,
       mode: from && (changesMode || !to) ? from.source.mode : null,
       type: outcome.type === "file" ? undefined : outcome.type,

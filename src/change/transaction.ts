@@ -5,6 +5,8 @@ import { commit } from "../fs/commit.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { withTurn } from "../fs/turn.ts";
 import type { Session } from "../session/session.ts";
+import type { Reversal } from "../state/journal.ts";
+import { addChange } from "../state/journal.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { listed } from "../wording.ts";
 import { answerOf, dryRunAnswerOf } from "./answer.ts";
@@ -60,21 +62,26 @@ export function transact(
 async function carryOut(session: Session, draft: Draft, outcomes: readonly Outcome[]): Promise<ChangeResult> {
   const { result, shown } = answerOf(session, draft, outcomes);
   const changes = changing(outcomes);
-  const journalNotes = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.undoes) : [];
+  const entry = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.reversal) : undefined;
+  // Where the files were back already, the changes still count as undone.
+  if (!entry && draft.reversal)
+    session.store.write((database) => addChange(database, session.agent, [], draft.reversal));
   for (const outcome of outcomes) {
     if (outcome.action === "unchanged" && outcome.kind === "Write") recordRewrite(session, outcome);
   }
-  return journalNotes.length === 0 ? result : { ...result, notes: [...journalNotes, ...result.notes] };
+  result.change = entry?.number ?? null;
+  const late = entry?.notes() ?? [];
+  return late.length === 0 ? result : { ...result, notes: [...late, ...result.notes] };
 }
 
 async function commitAndRecord(
   session: Session,
   changes: readonly Outcome[],
   shown: ReadonlyMap<Outcome, LineSpan[]>,
-  undoes: number | undefined,
-): Promise<string[]> {
-  const record = prepareRecord(session, changes, shown, undoes);
-  const entry = new JournalEntry(session, changes, undoes);
+  reversal: Reversal | undefined,
+): Promise<JournalEntry> {
+  const record = prepareRecord(session, changes, shown);
+  const entry = new JournalEntry(session, changes, reversal);
   const staged = await commit(
     session.project.root,
     changes.map((change) => ({
@@ -83,7 +90,7 @@ async function commitAndRecord(
       content: change.content,
       attributes: change,
     })),
-    (files) => entry.begin(record.rows(files), files),
+    (files) => entry.begin(record, files),
   ).catch((error: unknown) => {
     entry.abandon();
     throw error;
@@ -93,5 +100,5 @@ async function commitAndRecord(
     record.saveVersions(database, staged);
     entry.confirm(database);
   });
-  return entry.notes();
+  return entry;
 }

@@ -1,6 +1,6 @@
 import { type History, type Version, wasShown } from "../anchors/version.ts";
 import type { OpenText, Session } from "../session/session.ts";
-import { changesUnder, type JournalRow } from "../state/journal.ts";
+import { type JournalRow, rowsUnder } from "../state/journal.ts";
 import { lineBefore, newSpan } from "../text/hunks.ts";
 
 /** Of a longer file, only the last lines are followed: reads start at the top. */
@@ -34,7 +34,7 @@ function wasGivenWhole({ store, agent }: Session, { path }: OpenText, version: V
   if (version.firm.length === 0) return true;
   const isCreation = (row: JournalRow): boolean =>
     row.agent === agent && row.entry.kind === "Write" && row.undo?.digest === version.identity;
-  return store.read((database) => changesUnder(database, path.real).some(isCreation)) ?? false;
+  return store.read((database) => [...rowsUnder(database, path.real)].some(isCreation)) ?? false;
 }
 
 /** Past someone else's change, a line is known by its content. */

@@ -40,7 +40,7 @@ export function excluding(exclude: readonly string[] | undefined): { glob?: stri
 }
 
 export function force(description: string): Field {
-  return { type: "flag", description };
+  return { type: "flag", description, isEvident: true };
 }
 
 export function limit(fallback: number): Field {
@@ -63,5 +63,11 @@ export const MULTILINE: Field = {
   type: "flag",
   short: "U",
   description: "Let the pattern span lines",
+  isEvident: true,
+};
+export const CHANGE: Field = {
+  type: "count",
+  hint: "N",
+  description: "Only the change with this number",
   isEvident: true,
 };

@@ -6,9 +6,13 @@ export interface LogInput {
   path?: string;
   /** Defaults to 50; 0 lifts it. */
   limit?: number;
+  /** One entry for each change, and the checkpoints, in place of one for each file. */
+  changes?: boolean;
 }
 
 export interface LogEntry {
+  /** The number of its change. */
+  change: number;
   /** Milliseconds since 1970. */
   time: number;
   agent: string;
@@ -25,8 +29,33 @@ export interface LogEntry {
   edits: number;
 }
 
+export interface LoggedChange {
+  number: number;
+  time: number;
+  agent: string;
+  /** Those of its files, or `Undo` or `Redo`. */
+  kind: string;
+  paths: string[];
+  added: number;
+  removed: number;
+  /** The changes that it takes back. */
+  reverts: number[];
+  isUndone: boolean;
+}
+
+export interface LoggedCheckpoint {
+  name: string;
+  agent: string;
+  time: number;
+  /** The number of the latest change before it. */
+  after: number;
+}
+
 export interface LogResult {
   entries: LogEntry[];
+  /** Set with `changes`. */
+  changes?: LoggedChange[];
+  checkpoints?: LoggedCheckpoint[];
   cutBy: "limit" | "budget" | null;
   notes: string[];
 }
@@ -36,6 +65,10 @@ export const LOG: Command<LogInput> = {
   changesFiles: false,
   forms: ["[PATH]"],
   operands: ["path"],
-  fields: { path: PATH, limit: { ...limit(DEFAULT_LOG_LIMIT), aliases: ["-n", "max_count"] } },
-  examples: ["log", "log src --limit 10"],
+  fields: {
+    path: PATH,
+    changes: { type: "flag", description: "A numbered line for each change, and checkpoints" },
+    limit: { ...limit(DEFAULT_LOG_LIMIT), aliases: ["-n", "max_count"] },
+  },
+  examples: ["log", "log src --limit 10", "log --changes"],
 };

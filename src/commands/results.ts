@@ -56,6 +56,8 @@ export interface ChangeResult {
   replaced?: number;
   /** Set by `mv` and `rm`. */
   entries?: NamedEntry[];
+  /** The change's number; null where nothing was changed. */
+  change: number | null;
   /** Set by a dry run. */
   diff: { text: string; complete: boolean } | null;
   notes: string[];

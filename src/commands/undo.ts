@@ -1,24 +1,56 @@
 import type { Command } from "./command.ts";
-import { DRY_RUN, ENCODING, PATH } from "./fields.ts";
+import { CHANGE, DRY_RUN, ENCODING, force, PATH } from "./fields.ts";
 import type { LogEntry } from "./log.ts";
 import type { ChangeResult } from "./results.ts";
 
-export interface UndoInput {
-  path?: string;
+export interface RedoInput {
   dryRun?: boolean;
+}
+
+/** At most one of `path`, `to` and `change`. */
+export interface UndoInput extends RedoInput {
+  /** Your latest change to this file or folder. */
+  path?: string;
+  /** All of your changes since a checkpoint, a change's number or `start`. */
+  to?: string | number;
+  /** This one of your changes. Later ones are kept, unless they touch its lines. */
+  change?: number;
+  /** Keep what others have changed since, if the lines to take back are intact. */
+  merge?: boolean;
+  /** Put the files back as they were, whoever has changed them. `redo` brings that work back. */
+  force?: boolean;
   encoding?: string;
 }
 
 export interface UndoResult extends ChangeResult {
-  /** The change that was taken back. */
+  /** What was taken back, file by file. */
   undone: LogEntry[];
+  /** The numbers of those changes. */
+  reverted: number[];
 }
 
 export const UNDO: Command<UndoInput> = {
   description: "Take back your latest change, or your latest to a path; again, the one before",
   changesFiles: true,
-  forms: ["[PATH]"],
+  forms: ["[PATH] [--to POINT | --change N] [--merge | --force]"],
   operands: ["path"],
-  fields: { path: PATH, dryRun: DRY_RUN, encoding: ENCODING },
-  examples: ["undo", "undo app.py"],
+  fields: {
+    path: PATH,
+    to: { type: "text", hint: "POINT", description: "All since a checkpoint, a change's number or start" },
+    change: CHANGE,
+    merge: { type: "flag", description: "Keep what others have changed since", isEvident: true },
+    force: force("Put the files back as they were, whoever has changed them"),
+    dryRun: DRY_RUN,
+    encoding: ENCODING,
+  },
+  examples: ["undo", "undo app.py", "undo --to tests-pass", "undo --change 12"],
+};
+
+export const REDO: Command<RedoInput> = {
+  description: "Take back your latest undo",
+  changesFiles: true,
+  forms: [""],
+  operands: [],
+  fields: { dryRun: DRY_RUN },
+  examples: ["redo"],
 };

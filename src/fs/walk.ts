@@ -144,6 +144,6 @@ export class Walk {
 }
 
 /** An entry has passed the checks of a caller's path already. */
-export function pathOf({ name, real }: Entry): ProjectPath {
+export function pathOf({ name, real }: Pick<Entry, "name" | "real">): ProjectPath {
   return { name, real, stats: statsOf(real), existing: real, isLink: false };
 }

@@ -28,7 +28,9 @@ function namesIn(tool: string, input: Record<string, unknown>): unknown[] {
   return [input, ...(edits as Record<string, unknown>[])].flatMap(({ path, from, to }) => [path, from, to].flat());
 }
 
-export function reachOf(project: Project, tool: string, isReadOnly: boolean, input: Record<string, unknown>): Reach {
+export function reachOf(project: Project, tool: string, changesFiles: boolean, input: Record<string, unknown>): Reach {
+  // A checkpoint changes no file, but must stand between the changes before it and those after.
+  const isReadOnly = !changesFiles && tool !== "checkpoint";
   const names = new Set(namesIn(tool, input).filter((name) => typeof name === "string"));
   // A path that is refused here is refused in the call too.
   const paths = [...(names.size > 0 ? names : ["."])].flatMap((name) => attempt(() => project.resolve(name)) ?? []);

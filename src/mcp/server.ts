@@ -28,7 +28,7 @@ export async function serve(given: Settings, encoding: string | undefined): Prom
     const call = callNamed(name);
     try {
       const toolCall = toolCallOf(call.command, args, { ...settings, signal }, encoding);
-      const reach = reachOf(session.project, name, !call.command.changesFiles, toolCall.input);
+      const reach = reachOf(session.project, name, call.command.changesFiles, toolCall.input);
       return await order.run(reach, () => resultOf(call, toolCall).catch(refusal));
     } catch (thrown) {
       return refusal(thrown);

@@ -2,16 +2,17 @@ import { logEntryOf } from "../change/log-entries.ts";
 import type { LogEntry, LogInput, LogResult } from "../commands/log.ts";
 import { DEFAULT_LOG_LIMIT } from "../limits.ts";
 import { limitOr, type Session } from "../session/session.ts";
-import { changesUnder } from "../state/journal.ts";
+import { rowsUnder } from "../state/journal.ts";
 import { Budget } from "../text/budget.ts";
 
 export async function log(input: LogInput, session: Session): Promise<LogResult> {
   const limit = limitOr(DEFAULT_LOG_LIMIT, input.limit);
   const { real } = session.project.resolve(input.path ?? ".");
+  if (input.changes) return (await import("../history/changes.ts")).loggedChanges(session, real, limit);
   const newestFirst: LogEntry[] = [];
   const gathering = Budget.of(session.maxBytes);
   const stoppedBy = session.store.require((database): LogResult["cutBy"] => {
-    for (const row of changesUnder(database, real)) {
+    for (const row of rowsUnder(database, real)) {
       const entry = logEntryOf(session.project, row);
       if (!entry) continue;
       if (newestFirst.length === limit) return "limit";

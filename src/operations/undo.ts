@@ -1,68 +1,75 @@
-import type { Draft, DraftFile } from "../change/draft.ts";
-import { logEntryOf } from "../change/log-entries.ts";
-import { transact } from "../change/transaction.ts";
 import type { UndoInput, UndoResult } from "../commands/undo.ts";
-import { IoError, NothingToUndoError, OutsideRootError, StaleFileError, TooLargeError } from "../errors.ts";
-import { nameWithin } from "../fs/paths.ts";
+import { IoError, NotFoundError, NothingToUndoError, UsageError } from "../errors.ts";
 import type { ProjectPath } from "../fs/project.ts";
-import { moveTarget } from "../fs/respelling.ts";
-import { removeEmptyFolders } from "../fs/system.ts";
+import { changeNumbered, otherAgents, pointNamed } from "../history/points.ts";
+import { takeBack } from "../history/take-back.ts";
+import { argument, flag, say } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
 import { latestChangeTime } from "../state/elsewhere.ts";
 import { missedChangeTime } from "../state/gaps.ts";
-import { latestBatch, rowsOfBatch, type UndoFacts } from "../state/journal.ts";
-import { checksumOf, decodeRecord } from "../state/undo-record.ts";
+import { type JournalRow, rowsOfChange, rowsUnder } from "../state/journal.ts";
+import { hasDropped, Standing } from "../state/standing.ts";
+import { quoted } from "../wording.ts";
 
-type Row = ReturnType<typeof rowsOfBatch>[number];
-
-/** Another call made or took back a change while this one waited for its turn. */
-class Overtaken extends Error {}
-
-export async function undo(input: UndoInput, session: Session): Promise<UndoResult> {
-  session.project.requireWritable();
-  const scope = session.project.resolve(input.path ?? ".");
-  for (;;) {
-    try {
-      return await undoLatest(session, scope, input.dryRun);
-    } catch (error) {
-      if (!(error instanceof Overtaken)) throw error;
-    }
+export function undo(input: UndoInput, session: Session): Promise<UndoResult> {
+  const { path, to, change, merge, force, dryRun } = input;
+  if ([path, to, change].filter((given) => given !== undefined).length > 1) {
+    throw new UsageError(say`Give one of a path, ${argument("to")} and ${argument("change")}.`);
   }
+  if (merge && force) throw new UsageError(say`Give ${flag("merge")} or ${flag("force")}, not both.`);
+  session.project.requireWritable();
+  const choose = (): JournalRow[] => {
+    if (change !== undefined) return numbered(session, change);
+    return to === undefined ? latest(session, session.project.resolve(path ?? ".")) : since(session, `${to}`);
+  };
+  const manner = force ? "force" : merge ? "merge" : change === undefined ? "exact" : "own";
+  return takeBack(session, { choose, manner, dryRun });
 }
 
-async function undoLatest(session: Session, scope: ProjectPath, dryRun: boolean | undefined): Promise<UndoResult> {
-  const { store, project, agent } = session;
-  const latest = (): number | undefined => store.require((database) => latestBatch(database, agent, scope.real));
-  const batch = latest();
-  const rows = batch === undefined ? [] : store.require((database) => rowsOfBatch(database, batch));
-  refuseToStepOver(session, scope, rows[0]?.time ?? 0);
-  if (batch === undefined) {
-    const where = scope.real === project.root ? "in this project" : `to '${scope.name}'`;
-    throw new NothingToUndoError(
-      `There is nothing to undo: no change of yours ${where} is left. log lists every agent's.`,
-    );
-  }
-  const names = rows.flatMap(({ path, movedFrom }) => (movedFrom === null ? [path] : [path, movedFrom]));
-  if (names.some((real) => nameWithin(project.root, real) === undefined)) {
-    throw new OutsideRootError(
-      "Your latest change here also reaches outside this root. Undo it from the root that it was made in.",
-    );
-  }
-  const result = await transact(
-    session,
-    () => names.map((name) => project.resolveEntry(name)),
-    { dryRun },
-    (draft) => {
-      if (latest() !== batch) throw new Overtaken();
-      draft.undoes = batch;
-      draft.facts = { undone: rows.flatMap((row) => logEntryOf(project, row) ?? []) };
-      // The files of one change move at once, so all leave their names before any takes another.
-      const taken = rows.map((row) => takeUp(draft, row));
-      for (const [index, row] of rows.entries()) putBack(draft, row, taken[index]);
-    },
+function latest(session: Session, scope: ProjectPath): JournalRow[] {
+  const { store, agent, project } = session;
+  const row = store.require((database) => new Standing(database).nextToUndo(agent, scope.real));
+  refuseToStepOver(session, scope, row?.time ?? 0);
+  if (row) return store.require((database) => rowsOfChange(database, row.batch));
+  const where = scope.real === project.root ? "in this project" : `to ${quoted(scope.name)}`;
+  throw new NothingToUndoError(
+    say`There is nothing to undo: no change of yours ${where} is left.${otherAgents(session)}`,
   );
-  if (!dryRun) removeEmptyFolders(rows.flatMap((row) => row.undo?.newFolders ?? []));
-  return { ...result, undone: rows.flatMap((row) => logEntryOf(project, row) ?? []) };
+}
+
+function numbered(session: Session, number: number): JournalRow[] {
+  const rows = changeNumbered(session, number);
+  const row = rows[0] as JournalRow;
+  if (row.agent !== session.agent) {
+    throw new UsageError(
+      say`Change ${number} is another agent's. To undo it as that agent, add ${argument("agent", row.agent)}.`,
+    );
+  }
+  if (!row.isErased && !session.store.require((database) => new Standing(database).isUndone(row))) return rows;
+  throw new NothingToUndoError(
+    say`Change ${number} is undone already, or no longer held. log ${flag("changes")} shows which stand.`,
+  );
+}
+
+function since(session: Session, typed: string): JournalRow[] {
+  const { store, agent, project } = session;
+  const point = pointNamed(session, typed);
+  const inRoot = store.require((database) => [...rowsUnder(database, project.root, agent, point.after)].reverse());
+  refuseToStepOver(session, project.resolve("."), point.time);
+  const erased = inRoot.filter(({ isErased }) => isErased);
+  // Format 1 erased an undo together with its change. One without the other cannot be taken back.
+  const isUnpaired = erased.filter(({ entry }) => entry.kind === "Undo").length * 2 !== erased.length;
+  if (isUnpaired || store.require((database) => hasDropped(database, agent, project.root, point.after))) {
+    throw new NotFoundError(
+      say`The changes since ${quoted(point.name)} are no longer all held. Name a later point from log ${flag("changes")}.`,
+    );
+  }
+  const numbers = new Set(inRoot.filter(({ isErased }) => !isErased).map(({ batch }) => batch));
+  if (numbers.size > 0)
+    return store.require((database) => [...numbers].flatMap((number) => rowsOfChange(database, number)));
+  throw new NothingToUndoError(
+    say`There is nothing to undo: you have made no change since ${quoted(point.name)}.${otherAgents(session)}`,
+  );
 }
 
 /** @throws IoError where the agent may have made a change after `time` that this history lacks. */
@@ -70,56 +77,14 @@ function refuseToStepOver({ store, agent }: Session, scope: ProjectPath, time: n
   const { folder, elsewhere } = store;
   if (elsewhere && (latestChangeTime(elsewhere, agent, scope.real) ?? 0) > time) {
     throw new IoError(
-      `Your latest change is in another history (${elsewhere}), since a sandbox forbids the usual state folder to some calls. ` +
+      `A later change of yours is in another history (${elsewhere}), since a sandbox forbids the usual state folder to some calls. ` +
         "Nothing was undone. Undo it from where you made it.",
     );
   }
   // For one file, its digest tells of any later change.
   if (folder && scope.stats?.isDirectory() && (missedChangeTime(folder, agent, scope.real) ?? -1) >= time) {
     throw new IoError(
-      "Your latest change could not be recorded, so undo stops here. Take it back with edit; undo PATH still reaches earlier changes to other files.",
+      "A change of yours could not be recorded, so undo stops there. Take it back with edit; undo PATH still reaches earlier changes to other files.",
     );
   }
-}
-
-function changedSince({ name }: ProjectPath, how: string): StaleFileError {
-  return new StaleFileError(
-    `'${name}' ${how} after the change to undo, and that later work would be lost. Nothing was undone; use edit instead.`,
-    { path: name },
-  );
-}
-
-function recordOf({ undo: facts, removed }: Row, path: ProjectPath): { facts: UndoFacts; record: Uint8Array } {
-  if (!facts) {
-    throw new TooLargeError(
-      `Your latest change, to '${path.name}', was too large to keep, so undo stops here. Use edit or write.`,
-    );
-  }
-  const record = removed ?? new Uint8Array();
-  if (checksumOf(record) === facts.checksum) return { facts, record };
-  throw new IoError(`The undo record of '${path.name}' is damaged, so nothing was undone. Use edit or write.`);
-}
-
-/** The file as the change left it, if it left one. */
-function takeUp(draft: Draft, row: Row): DraftFile | undefined {
-  const path = draft.pathOf(row.path);
-  const { facts } = recordOf(row, path);
-  if (path.real !== row.path) throw changedSince(path, "became a link");
-  if (facts.digest === null) return undefined;
-  if (!path.stats) throw changedSince(path, "was removed");
-  const file = draft.remove(path);
-  if (file.origin?.source.digest() !== facts.digest) throw changedSince(path, "has changed");
-  return file;
-}
-
-function putBack(draft: Draft, row: Row, taken: DraftFile | undefined): void {
-  const path = draft.pathOf(row.path);
-  const { facts, record } = recordOf(row, path);
-  if (!facts.existedBefore) return;
-  const to = moveTarget(path, draft.pathOf(row.movedFrom ?? row.path));
-  if (draft.exists(to)) throw changedSince(to, "was created again");
-  const file = taken ?? draft.createNew(to);
-  if (taken) draft.put(file, to);
-  file.content = file.content.followedBy(decodeRecord(record, facts.splices));
-  Object.assign(file, { mode: facts.mode ?? undefined, owner: facts.owner, type: facts.type, edits: row.entry.edits });
 }

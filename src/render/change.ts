@@ -118,7 +118,7 @@ function render({ files, filesLeftOut, diff, notes }: ChangeResult, headline: He
     ...rest,
     ...(unchanged.length > 0 ? [...gapAfter(named.at(-1)), ...unchanged] : []),
   ];
-  return { body: body.length > 0 ? body : ["No change: the patch takes back all that it does."], notes };
+  return { body: body.length > 0 ? body : ["No change: nothing differs in the end."], notes };
 }
 
 /** The answer to a find over folders. */
@@ -170,14 +170,25 @@ export function renderWrite(result: ChangeResult, style: Style): Answer {
 }
 
 export function renderUndo(result: UndoResult, style: Style): Answer {
+  const [first, ...others] = result.undone ?? [];
+  const files = counted(new Set(result.undone?.map(({ path }) => path)).size, "file");
+  const changes = result.reverted?.length > 1 ? `${result.reverted.length} changes` : "a change";
+  return renderTakenBack(
+    result,
+    style,
+    `Undid ${first && others.length === 0 ? describeEntry(first) : `${changes} of ${files}`}.`,
+  );
+}
+
+export function renderRedo(result: UndoResult, style: Style): Answer {
+  return renderTakenBack(result, style, "Took back the latest undo.");
+}
+
+function renderTakenBack(result: UndoResult, style: Style, firstLine: string): Answer {
   const headline: Headline = (file, name) =>
     file.action === "created" || file.action === "updated"
       ? `Restored ${name} (${sizeOf(file)}).`
       : editHeadline(file, name);
   const answer = render(result, headline, style);
-  if (result.diff) return answer;
-  const [first, ...others] = result.undone;
-  const what =
-    first && others.length === 0 ? describeEntry(first) : `a change of ${counted(result.undone.length, "file")}`;
-  return { ...answer, body: [verbatim(`Undid ${what}.`), ...answer.body] };
+  return result.diff ? answer : { ...answer, body: [verbatim(firstLine), ...answer.body] };
 }

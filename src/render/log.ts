@@ -1,5 +1,7 @@
-import type { LogEntry, LogResult } from "../commands/log.ts";
+import type { CheckpointResult } from "../commands/checkpoint.ts";
+import type { LogEntry, LoggedChange, LoggedCheckpoint, LogResult } from "../commands/log.ts";
 import { argument, say } from "../phrase.ts";
+import { listed } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { verbatim } from "./style.ts";
 import { formatTime } from "./time.ts";
@@ -24,9 +26,34 @@ export function describeEntry(entry: LogEntry): string {
   return `{${kind}: "${printable(place)}" ← "${printable(source)}" ${lineCounts(entry)}}`;
 }
 
-export function renderLog({ entries, cutBy, notes }: LogResult): Answer {
-  if (entries.length === 0 && !cutBy) return { body: ["No changes are logged here."], notes };
-  const lines = entries.map((entry) => verbatim(`[[${formatTime(entry.time)}]] ${describeEntry(entry)}`));
+function changeLine({ number, time, agent, kind, paths, added, removed, reverts, isUndone }: LoggedChange): string {
+  const what = reverts.length > 0 ? `${kind} of ${listed(reverts.map(String), 3)}:` : kind;
+  return `${number} ${formatTime(time)} ${agent || "-"} ${what} ${listed(paths, 3)} +${added} -${removed}${isUndone ? " undone" : ""}`;
+}
+
+function changeLines(changes: readonly LoggedChange[], checkpoints: readonly LoggedCheckpoint[]): string[] {
+  const lines = [
+    ...changes.map((change) => ({ place: change.number, text: changeLine(change) })),
+    ...checkpoints.map(({ name, agent, after }) => ({
+      place: after,
+      text: `checkpoint ${name}${agent && ` of ${agent}`}`,
+    })),
+  ];
+  return lines.sort((a, b) => a.place - b.place).map(({ text }) => text);
+}
+
+export function renderCheckpoint({ name, notes }: CheckpointResult): Answer {
+  return {
+    body: [say`Checkpoint set. diff starts from here, and undo with ${argument("to", name)} comes back.`],
+    notes,
+  };
+}
+
+export function renderLog({ entries, changes, checkpoints = [], cutBy, notes }: LogResult): Answer {
+  const lines = changes
+    ? changeLines(changes, checkpoints)
+    : entries.map((entry) => verbatim(`[[${formatTime(entry.time)}]] ${describeEntry(entry)}`));
+  if (lines.length === 0 && !cutBy) return { body: ["No changes are logged here."], notes };
   // The limit is the caller's own choice, so only the budget needs a word.
   return {
     body:

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { nameWithin } from "../fs/paths.ts";
 import { attempt, removeEmptyFolders, removeFile, statsOf } from "../fs/system.ts";
-import { MAX_AGE_MS } from "./schema.ts";
+import { MAX_AGE_MS } from "./prune.ts";
 
 // What the database could not take is marked by a file beside it. The name says all that matters, since a full disk
 // may still have room for a name.

@@ -21,6 +21,8 @@ export interface LogFacts {
 export interface UndoFacts {
   /** The digest that the change left, or null where it deleted the file. */
   digest: string | null;
+  /** The digest that it found. Missing for a new or a huge file, and in format 1. */
+  before?: string;
   existedBefore: boolean;
   /** The permissions to restore, where the change altered or removed them. */
   mode: number | null;
@@ -28,14 +30,18 @@ export interface UndoFacts {
   type?: EntryType;
   /** Of a deleted file. */
   owner?: Owner;
+  /** Whether it left the file executable. Missing in format 1. */
+  isExecutable?: boolean;
   /** Folders that the change created. */
   newFolders: string[];
   splices: number;
   checksum: string;
 }
 
+/** What one change did to one file. */
 export interface JournalRow {
-  /** The rows of one call share this. */
+  id: number;
+  /** The change's number. */
   batch: number;
   time: number;
   agent: string;
@@ -43,15 +49,23 @@ export interface JournalRow {
   path: string;
   movedFrom: string | null;
   entry: LogFacts;
-  /** Null for an undo, and for a change too large to keep. */
+  /** Null for a change too large to keep. */
   undo: UndoFacts | null;
+  /** Format 1 kept nothing of an undo, or of the change that it took back. */
+  isErased: boolean;
 }
 
-export type NewJournalRow = Omit<JournalRow, "batch" | "time" | "agent"> & { removed: Uint8Array | null };
+export type NewJournalRow = Pick<JournalRow, "path" | "movedFrom" | "entry" | "undo"> & { removed: Uint8Array | null };
 
-type RawRow = Omit<JournalRow, "entry" | "undo"> & { id: number; entry: string; undo: string | null };
+/** An undo is an ordinary change that names the changes it takes back. */
+export interface Reversal {
+  reverts: number[];
+  isRedo: boolean;
+}
 
-const COLUMNS = "id, batch, time, agent, path, moved_from AS movedFrom, entry, undo";
+type RawRow = Omit<JournalRow, "entry" | "undo" | "isErased"> & { entry: string; undo: string | null; undone: number };
+
+const COLUMNS = "id, batch, time, agent, path, moved_from AS movedFrom, entry, undo, undone";
 /** `?1` is a path, and `?2` is that path with a final separator. */
 export const AT_OR_BELOW =
   "(?1 IN (path, moved_from) OR ?2 IN (substr(path, 1, length(?2)), substr(moved_from, 1, length(?2))))";
@@ -60,59 +74,58 @@ export function scopeOf(path: string): [string, string] {
   return [path, path.endsWith(sep) ? path : path + sep];
 }
 
-function parse(row: RawRow): JournalRow & { id: number } {
-  return { ...row, entry: JSON.parse(row.entry), undo: JSON.parse(row.undo ?? "null") };
+function parse({ undone, ...row }: RawRow): JournalRow {
+  return { ...row, entry: JSON.parse(row.entry), undo: JSON.parse(row.undo ?? "null"), isErased: undone !== 0 };
 }
 
-export function addBatch(database: Database, agent: string, rows: readonly NewJournalRow[]): number {
-  const batch = Number(database.query("SELECT coalesce(max(id), 0) + 1 FROM changes").values()[0]?.[0]);
+/** Gives the change's number, and the ids of its rows. */
+export function addChange(
+  database: Database,
+  agent: string,
+  rows: readonly NewJournalRow[],
+  reversal: Reversal | undefined,
+): { number: number; ids: number[] } {
   const time = Date.now();
-  const insert = database.query("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  for (const { path, movedFrom, entry, undo, removed } of rows) {
-    // An undo is not itself undone: the next one goes further back.
-    const undone = entry.kind === "Undo" ? 1 : 0;
-    insert.run(
-      batch,
-      time,
-      agent,
-      path,
-      movedFrom,
-      undone,
-      JSON.stringify(entry),
-      undo && JSON.stringify(undo),
-      removed,
-    );
-  }
-  return batch;
+  const values = [time, agent, reversal ? JSON.stringify(reversal) : null];
+  const number = Number(database.query("INSERT INTO batches VALUES (NULL, ?, ?, ?)").run(...values).lastInsertRowid);
+  const insert = database.query("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, 0, ?, ?, ?)");
+  const ids = rows.map(({ path, movedFrom, entry, undo, removed }) => {
+    const facts = [JSON.stringify(entry), undo && JSON.stringify(undo)];
+    return Number(insert.run(number, time, agent, path, movedFrom, ...facts, removed).lastInsertRowid);
+  });
+  return { number, ids };
 }
 
-/** A condition that leaves out the changes that were entered, but have not been made. */
-function madeOnly(database: Database): string {
+/** The changes that were entered, but have not been made, as a list for SQL. */
+export function unmadeChanges(database: Database): string {
   const unmade = unconfirmedChanges(database).filter((change) => !hasHappened(change));
-  return `batch NOT IN (${unmade.map(({ batch }) => batch).join()})`;
+  return `(${unmade.map(({ batch }) => batch).join()})`;
 }
 
-/** Every agent's changes at or below a path, newest first. */
-export function* changesUnder(database: Database, path: string): Generator<JournalRow> {
-  const query = database.query<RawRow, [string, string]>(
-    `SELECT ${COLUMNS} FROM changes WHERE ${AT_OR_BELOW} AND ${madeOnly(database)} ORDER BY id DESC`,
+/** The rows of changes that were made and meet a condition, newest first. */
+export function* rowsWhere(
+  database: Database,
+  condition: string,
+  ...values: (string | number)[]
+): Generator<JournalRow> {
+  using query = database.prepare<RawRow, (string | number)[]>(
+    `SELECT ${COLUMNS} FROM changes WHERE ${condition} AND batch NOT IN ${unmadeChanges(database)} ORDER BY id DESC`,
   );
-  try {
-    for (const row of query.iterate(...scopeOf(path))) yield parse(row);
-  } finally {
-    query.finalize();
-  }
+  for (const row of query.iterate(...values)) yield parse(row);
 }
 
-/** The agent's latest change at or below a path that has not been taken back. */
-export function latestBatch(database: Database, agent: string, path: string): number | undefined {
-  const sql = `SELECT batch FROM changes WHERE agent = ?3 AND NOT undone AND ${AT_OR_BELOW} AND ${madeOnly(database)}
-    ORDER BY id DESC LIMIT 1`;
-  return database.query<{ batch: number }, [string, string, string]>(sql).get(...scopeOf(path), agent)?.batch;
+/** Every agent's rows at or below a path, or one agent's, of the changes after a number. */
+export function rowsUnder(database: Database, path: string, agent?: string, after = 0): Generator<JournalRow> {
+  if (agent === undefined) return rowsWhere(database, AT_OR_BELOW, ...scopeOf(path));
+  return rowsWhere(database, `${AT_OR_BELOW} AND agent = ?3 AND +batch > ?4`, ...scopeOf(path), agent, after);
 }
 
-export function rowsOfBatch(database: Database, batch: number): (JournalRow & { removed: Uint8Array | null })[] {
-  const sql = `SELECT ${COLUMNS}, removed FROM changes WHERE id >= ?1 AND batch = ?1 ORDER BY id`;
-  const rows = database.query<RawRow & { removed: Uint8Array | null }, [number]>(sql).all(batch);
-  return rows.map((row) => ({ ...parse(row), removed: row.removed }));
+export function rowsOfChange(database: Database, number: number): JournalRow[] {
+  return [...rowsWhere(database, "batch = ?", number)].reverse();
+}
+
+/** The record of what a row's change removed. */
+export function removedBy(database: Database, { id }: JournalRow): Uint8Array {
+  const query = database.query<{ removed: Uint8Array | null }, [number]>("SELECT removed FROM changes WHERE id = ?");
+  return query.get(id)?.removed ?? new Uint8Array();
 }

@@ -1,9 +1,6 @@
 import type { Database } from "bun:sqlite";
-import { MB } from "../limits.ts";
 
 export const FILE_NAME = "state.db";
-export const MAX_AGE_MS = 30 * 24 * 3600 * 1000;
-const MAX_STATE_BYTES = 256 * MB;
 
 /**
  * Each step leads to the next version of the format, and a released one never changes.
@@ -21,7 +18,19 @@ const MIGRATIONS: readonly string[] = [
     path TEXT NOT NULL, moved_from TEXT, undone INTEGER NOT NULL, entry TEXT NOT NULL, undo TEXT, removed BLOB
   );`,
   `
-  CREATE TABLE unconfirmed (batch INTEGER PRIMARY KEY, undoes INTEGER, transitions TEXT NOT NULL);`,
+  CREATE TABLE batches (number INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, agent TEXT NOT NULL, reversal TEXT);
+  INSERT INTO batches SELECT batch, min(time), min(agent), NULL FROM changes GROUP BY batch;
+  CREATE INDEX changes_by_batch ON changes (batch);
+  CREATE INDEX changes_by_path ON changes (path);
+  CREATE TABLE unconfirmed (batch INTEGER PRIMARY KEY, transitions TEXT NOT NULL);
+  CREATE TABLE copies (id INTEGER PRIMARY KEY, before BLOB, added BLOB NOT NULL);
+  CREATE TABLE checkpoints (
+    root TEXT NOT NULL, agent TEXT NOT NULL, name TEXT NOT NULL, after INTEGER NOT NULL, time INTEGER NOT NULL,
+    UNIQUE (root, agent, name)
+  );
+  CREATE TABLE dropped (
+    agent TEXT NOT NULL, path TEXT NOT NULL, number INTEGER NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (agent, path)
+  ) WITHOUT ROWID;`,
 ];
 
 export class NewerStateError extends Error {}
@@ -45,38 +54,6 @@ export function migrate(database: Database): void {
   database.run(`PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
 }
 
-function numberFrom(database: Database, sql: string): number | undefined {
+export function numberFrom(database: Database, sql: string): number | undefined {
   return (database.query(sql).values()[0]?.[0] as number | null | undefined) ?? undefined;
-}
-
-/** Rows are added in order of time, so the first of each table is as old as any. */
-function oldestTime(database: Database): number {
-  const sql = `SELECT min(time) FROM (
-    SELECT (SELECT time FROM versions ORDER BY rowid LIMIT 1) AS time
-    UNION ALL SELECT (SELECT time FROM changes ORDER BY id LIMIT 1))`;
-  return numberFrom(database, sql) ?? Number.POSITIVE_INFINITY;
-}
-
-function dropUpTo(database: Database, time: number): void {
-  database.run("DELETE FROM versions WHERE time <= ?", [time]);
-  database.run("DELETE FROM changes WHERE time <= ?", [time]);
-  database.run("DELETE FROM unconfirmed WHERE batch NOT IN (SELECT id FROM changes)");
-}
-
-function usedBytes(database: Database): number {
-  const pragma = (name: string): number => numberFrom(database, `PRAGMA ${name}`) ?? 0;
-  return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size");
-}
-
-/** Drops what is too old, then the oldest of the rest until there is room to grow again. */
-export function prune(database: Database, now: number, maxBytes: number = MAX_STATE_BYTES): void {
-  if (oldestTime(database) < now - MAX_AGE_MS) dropUpTo(database, now - MAX_AGE_MS);
-  if (usedBytes(database) <= maxBytes) return;
-  for (
-    let oldest = oldestTime(database);
-    oldest < now && usedBytes(database) > maxBytes * 0.75;
-    oldest = oldestTime(database)
-  ) {
-    dropUpTo(database, Math.floor(oldest + (now - oldest) / 8));
-  }
 }

@@ -6,7 +6,8 @@ import { IoError, systemCode } from "../errors.ts";
 import { attempt, removeFile, statsOf } from "../fs/system.ts";
 import { type StateFolders, stateFolders } from "./folder.ts";
 import { forgetMissedShowings, markMissedShowings } from "./gaps.ts";
-import { FILE_NAME, migrate, NewerStateError, prune } from "./schema.ts";
+import { prune } from "./prune.ts";
+import { FILE_NAME, migrate, NewerStateError } from "./schema.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
 
@@ -69,10 +70,10 @@ export class Store implements Disposable {
   }
 
   /** Runs many reads under one lock, which is most of what a small read costs. */
-  readTogether(reads: () => void): void {
+  readTogether<T>(reads: () => T): T {
     this.read((database) => database.run("BEGIN"));
     try {
-      reads();
+      return reads();
     } finally {
       if (this.#open?.database.inTransaction) this.read((database) => database.run("COMMIT"));
     }

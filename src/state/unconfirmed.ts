@@ -12,12 +12,10 @@ export type Transition = [path: string, before: string | null, after: string | n
 export interface Unconfirmed {
   batch: number;
   transitions: Transition[];
-  /** The batch that it takes back. */
-  undoes: number | null;
 }
 
-export function addUnconfirmed(database: Database, { batch, transitions, undoes }: Unconfirmed): void {
-  database.query("INSERT OR REPLACE INTO unconfirmed VALUES (?, ?, ?)").run(batch, undoes, JSON.stringify(transitions));
+export function addUnconfirmed(database: Database, { batch, transitions }: Unconfirmed): void {
+  database.query("INSERT OR REPLACE INTO unconfirmed VALUES (?, ?)").run(batch, JSON.stringify(transitions));
 }
 
 export function unconfirmedChanges(database: Database): Unconfirmed[] {
@@ -42,10 +40,10 @@ export function hasHappened({ transitions }: Unconfirmed): boolean {
 }
 
 /** Says for good whether a change happened. */
-export function settle(database: Database, { batch, undoes }: Unconfirmed, happened: boolean): void {
-  const BATCH = "id >= ?1 AND batch = ?1";
-  if (!happened) database.query(`DELETE FROM changes WHERE ${BATCH}`).run(batch);
-  else if (undoes !== null)
-    database.query(`UPDATE changes SET undone = 1, undo = NULL, removed = NULL WHERE ${BATCH}`).run(undoes);
+export function settle(database: Database, { batch }: Unconfirmed, happened: boolean): void {
   database.query("DELETE FROM unconfirmed WHERE batch = ?").run(batch);
+  if (happened) return;
+  database.run("DELETE FROM copies WHERE id IN (SELECT id FROM changes WHERE batch = ?)", [batch]);
+  database.run("DELETE FROM changes WHERE batch = ?", [batch]);
+  database.run("DELETE FROM batches WHERE number = ?", [batch]);
 }

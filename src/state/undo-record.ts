@@ -1,3 +1,4 @@
+import { readBytes } from "../text/source.ts";
 import { insertedLength, type Splice, type SplicedSource } from "../text/splice.ts";
 
 // A record is one entry per splice (where its new bytes are, their length, and the length of what
@@ -41,4 +42,19 @@ export function decodeRecord(record: Uint8Array, count: number): Splice[] {
     position += insert.length;
     return { offset: field(0), length: field(8), insert };
   });
+}
+
+/** All that a change inserted, in order. */
+export function addedBytes(content: SplicedSource): Buffer {
+  const { splices, starts } = content;
+  return Buffer.concat(
+    splices.map((splice, index) =>
+      readBytes(content, starts[index] ?? 0, (starts[index] ?? 0) + insertedLength(splice)),
+    ),
+  );
+}
+
+/** Whether the change keeps none of the old bytes. Its record is then the whole old file. */
+export function replacesAll({ base, splices }: SplicedSource): boolean {
+  return splices.length === 1 && splices[0]?.length === base.size;
 }

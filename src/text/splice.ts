@@ -106,3 +106,12 @@ export class SplicedSource implements ByteSource {
     return true;
   }
 }
+
+/** The splices that lead from a result back to its base. */
+export function inverseOf({ base, splices, starts }: SplicedSource): Splice[] {
+  return splices.map((splice, index) => ({
+    offset: starts[index] as number,
+    length: insertedLength(splice),
+    insert: { source: base, start: splice.offset, end: splice.offset + splice.length },
+  }));
+}

@@ -1,13 +1,10 @@
-import { diffArrays } from "diff";
-import type { Budget } from "./budget.ts";
-import { type Hunk, hunksOf } from "./hunks.ts";
+import type { Hunk } from "./hunks.ts";
+import { differingLines } from "./line-diff.ts";
 import { NO_SOURCE } from "./source.ts";
 import type { Splice } from "./splice.ts";
 import { type Line, TextFile } from "./text-file.ts";
 
 const CONTEXT = 3;
-/** Longer hunks are printed as they are: comparing them line by line would take too long. */
-const MAX_REFINED_LINES = 20_000;
 
 export interface DiffSide {
   path: string;
@@ -17,74 +14,65 @@ export interface DiffSide {
   file: TextFile | undefined;
 }
 
-/** One file's change; a side is missing where the file is created or deleted. */
-export interface DiffInput {
-  from: DiffSide | undefined;
-  to: DiffSide | undefined;
-  splices: readonly Splice[];
-}
+/** One file's change as `git diff` prints it. A side is missing where the file is created or deleted. */
+export class FileDiff {
+  readonly #before: TextFile | undefined;
+  readonly #after: TextFile | undefined;
+  #hunks: Hunk[] | undefined;
 
-/** Prints changes as `git diff` would, as far as the budget goes. */
-export function unifiedDiff(changes: readonly DiffInput[], budget: Budget): { text: string; complete: boolean } {
-  let text = "";
-  for (const change of changes) {
-    for (const line of diffLines(change)) {
-      if (!budget.spend(Buffer.byteLength(line))) return { text, complete: false };
-      text += line;
+  constructor(
+    private readonly from: DiffSide | undefined,
+    private readonly to: DiffSide | undefined,
+    private readonly splices: readonly Splice[],
+  ) {
+    [this.#before, this.#after] = [from, to].map((side) =>
+      (side ? side.file : TextFile.open("", NO_SOURCE))?.asGitSeesIt(),
+    );
+  }
+
+  counts(): { added: number | null; removed: number | null } {
+    const sum = (side: "added" | "removed"): number | null =>
+      this.#differing()?.reduce((total, hunk) => total + hunk[side], 0) ?? null;
+    return { added: sum("added"), removed: sum("removed") };
+  }
+
+  hasUnknownEncoding(): boolean {
+    return [this.#before, this.#after].some((file) => file?.encodingIsUnknown());
+  }
+
+  *lines(): Generator<string> {
+    const { from, to } = this;
+    const oldName = quotePath(`a/${(from ?? to)?.path}`);
+    const newName = quotePath(`b/${(to ?? from)?.path}`);
+    yield `diff --git ${oldName} ${newName}\n`;
+    if (to && !from) yield `new file mode ${to.mode}\n`;
+    if (from && !to) yield `deleted file mode ${from.mode}\n`;
+    if (from && to && from.mode !== to.mode) yield `old mode ${from.mode}\nnew mode ${to.mode}\n`;
+    if (from && to && from.path !== to.path)
+      yield `rename from ${quotePath(from.path)}\nrename to ${quotePath(to.path)}\n`;
+    if (this.splices.length === 0) return;
+
+    const [oldLabel, newLabel] = [from ? oldName : "/dev/null", to ? newName : "/dev/null"];
+    if (!this.#before || !this.#after) {
+      yield `Binary files ${oldLabel} and ${newLabel} differ\n`;
+      return;
     }
+    const groups = groupHunks(this.#differing() ?? []);
+    const tabbed = (label: string): string => (label.includes(" ") ? `${label}\t` : label);
+    if (groups.length > 0) yield `--- ${tabbed(oldLabel)}\n+++ ${tabbed(newLabel)}\n`;
+    for (const group of groups) yield* groupLines(this.#before, this.#after, group);
   }
-  return { text, complete: true };
-}
 
-function* diffLines({ from, to, splices }: DiffInput): Generator<string> {
-  const oldName = quotePath(`a/${(from ?? to)?.path}`);
-  const newName = quotePath(`b/${(to ?? from)?.path}`);
-  yield `diff --git ${oldName} ${newName}\n`;
-  if (to && !from) yield `new file mode ${to.mode}\n`;
-  if (from && !to) yield `deleted file mode ${from.mode}\n`;
-  if (from && to && from.mode !== to.mode) yield `old mode ${from.mode}\nnew mode ${to.mode}\n`;
-  if (from && to && from.path !== to.path)
-    yield `rename from ${quotePath(from.path)}\nrename to ${quotePath(to.path)}\n`;
-  if (splices.length === 0) return;
-
-  const nothing = TextFile.open("", NO_SOURCE);
-  const oldLabel = from ? oldName : "/dev/null";
-  const newLabel = to ? newName : "/dev/null";
-  const [before, after] = [from, to].map((side) => (side ? side.file : nothing)?.asGitSeesIt());
-  if (!before || !after) {
-    yield `Binary files ${oldLabel} and ${newLabel} differ\n`;
-    return;
+  /** Undefined for a binary file. */
+  #differing(): Hunk[] | undefined {
+    if (this.splices.length === 0) return [];
+    this.#hunks ??= this.#before && this.#after && differingLines(this.#before, this.#after, this.splices);
+    return this.#hunks;
   }
-  const groups = groupHunks(hunksOf(before, after, splices).flatMap((hunk) => refine(before, after, hunk)));
-  const tabbed = (label: string): string => (label.includes(" ") ? `${label}\t` : label);
-  if (groups.length > 0) yield `--- ${tabbed(oldLabel)}\n+++ ${tabbed(newLabel)}\n`;
-  for (const group of groups) yield* groupLines(before, after, group);
 }
 
 function withEnding(file: TextFile, line: Line): string {
   return file.textOf(line) + file.format.encoding.decode(file.bytes(line.end, line.next));
-}
-
-/** Splits a hunk around the lines that it wrote back unchanged. */
-function refine(before: TextFile, after: TextFile, hunk: Hunk): Hunk[] {
-  if (hunk.removed === 0 && hunk.added === 0) return [];
-  if (hunk.removed === 0 || hunk.added === 0 || hunk.removed + hunk.added > MAX_REFINED_LINES) return [hunk];
-  const keys = (file: TextFile, from: number, count: number): bigint[] =>
-    Array.from(file.lines(from, from + count - 1), (line) =>
-      Bun.hash.wyhash(file.bytesOf(line), BigInt(line.next - line.end)),
-    );
-  const parts = diffArrays(keys(before, hunk.oldLine, hunk.removed), keys(after, hunk.newLine, hunk.added), {
-    maxEditLength: 1000,
-  });
-  if (!parts) return [hunk];
-  const hunks: Hunk[] = [];
-  let { oldLine, newLine } = hunk;
-  for (const { added, removed, count } of parts) {
-    if (added || removed) hunks.push({ oldLine, removed: removed ? count : 0, newLine, added: added ? count : 0 });
-    if (!added) oldLine += count;
-    if (!removed) newLine += count;
-  }
-  return hunks;
 }
 
 function groupHunks(hunks: readonly Hunk[]): Hunk[][] {

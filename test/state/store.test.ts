@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { write } from "../../src/index.ts";
-import { prune } from "../../src/state/schema.ts";
+import { prune } from "../../src/state/prune.ts";
 import { allowSlowMachines, FIVE, Scratch } from "../support/project.ts";
 
 allowSlowMachines();

@@ -1,0 +1,144 @@
+import type { Database } from "bun:sqlite";
+import type { Draft, DraftFile } from "../change/draft.ts";
+import type { EntryType } from "../fs/file-source.ts";
+import type { ProjectPath } from "../fs/project.ts";
+import { moveTarget } from "../fs/respelling.ts";
+import { digestOf, wholeOf } from "../text/source.ts";
+import { type Splice, SplicedSource } from "../text/splice.ts";
+import { contentAfter, contentBefore, type KeptRow, type Known, splicesBack, stepsSince } from "./contents.ts";
+
+/** What to do with a file that is not as a change left it. */
+export type Manner =
+  | "exact"
+  /** Keep the agent's own later changes. */
+  | "own"
+  /** Keep anyone's. */
+  | "merge"
+  /** Put it back as it was. */
+  | "force";
+
+export type Obstacle =
+  "has changed" | "was removed" | "was created again" | "has changed in the same lines" | "has no copy";
+
+/** Takes changes back in a draft, the latest first. `undo`, `redo` and `diff` all go through here. */
+export class Rewind {
+  /** The files that someone else's change was met in, by their names. */
+  readonly disturbed = new Set<string>();
+  readonly #digests = new Map<DraftFile, string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly draft: Draft,
+    private readonly manner: Manner,
+    /** Throws, or returns to leave that file's content as it is. */
+    private readonly onObstacle: (path: ProjectPath, obstacle: Obstacle) => void,
+  ) {}
+
+  /** `rows` are those of one change. Its files moved at once, so all leave their names before any takes another. */
+  async back(rows: readonly KeptRow[]): Promise<void> {
+    const taken: [KeptRow, DraftFile | undefined][] = [];
+    for (const row of rows) taken.push([row, await this.#takeUp(row)]);
+    const staying = taken.filter(([row]) => row.undo.existedBefore);
+    for (const [row, file] of staying) if (file) this.#putBack(row, file);
+    for (const [row, file] of staying) if (!file) this.#restore(row);
+  }
+
+  #known(file: DraftFile): Known {
+    const isUntouched = file.origin && file.content.splices.length === 0;
+    const digest =
+      this.#digests.get(file) ?? (isUntouched ? file.origin?.source.digest() : undefined) ?? digestOf(file.content);
+    return { source: file.content, digest };
+  }
+
+  /** Takes the file that the change left out of the draft, with the content that the change found. */
+  async #takeUp(row: KeptRow): Promise<DraftFile | undefined> {
+    const { draft } = this;
+    const { digest, type = "file", existedBefore } = row.undo;
+    const path = draft.pathOf(row.path);
+    if (digest === null) return undefined;
+    const file = draft.exists(path) ? draft.get(path) : undefined;
+    if (!file || typeOf(file) !== type) {
+      if (type !== "directory") this.#meet(path, "was removed");
+      return undefined;
+    }
+    draft.remove(path);
+    const present = this.#known(file);
+    if (present.digest === digest) this.#splice(file, splicesBack(this.database, row), row.undo.before);
+    else if (this.manner === "force" || this.manner === "exact" || !existedBefore) {
+      this.#meet(path, "has changed");
+      if (existedBefore) this.#replaceContent(file, row, present);
+    } else await this.#merge(file, row, present);
+    return file;
+  }
+
+  #meet(path: ProjectPath, obstacle: Obstacle): void {
+    this.disturbed.add(path.name);
+    if (this.manner !== "force") this.onObstacle(path, obstacle);
+  }
+
+  #splice(file: DraftFile, splices: readonly Splice[], digest: string | undefined): void {
+    if (splices.length > 0) file.content = file.content.followedBy(splices);
+    if (digest === undefined) this.#digests.delete(file);
+    else this.#digests.set(file, digest);
+  }
+
+  #replaceContent(file: DraftFile, row: KeptRow, present: Known | undefined): void {
+    const before = contentBefore(this.database, row, present);
+    if (!before) {
+      this.onObstacle(this.draft.pathOf(row.path), "has no copy");
+      return;
+    }
+    const { base } = file.content;
+    file.content = new SplicedSource(base, [{ offset: 0, length: base.size, insert: wholeOf(before) }]);
+    this.#splice(file, [], row.undo.before);
+  }
+
+  async #merge(file: DraftFile, row: KeptRow, present: Known): Promise<void> {
+    const { database } = this;
+    const path = this.draft.pathOf(row.path);
+    const steps = stepsSince(database, row, present);
+    const isOwn = steps?.every((step) => step.row.agent === row.agent) ?? false;
+    if (!isOwn) this.disturbed.add(path.name);
+    if (!isOwn && this.manner === "own") return this.onObstacle(path, "has changed");
+    const back = splicesBack(database, row);
+    const after = back.length === 0 ? present.source : contentAfter(database, row, present);
+    if (!after) return this.onObstacle(path, "has no copy");
+    const splices = (await import("./merge.ts")).mergedBack(after, back, present.source, steps);
+    if (!splices) return this.onObstacle(path, "has changed in the same lines");
+    this.#splice(file, splices, undefined);
+  }
+
+  #destinationOf(row: KeptRow): ProjectPath | undefined {
+    const { draft } = this;
+    const to = moveTarget(draft.pathOf(row.path), draft.pathOf(row.movedFrom ?? row.path));
+    if (!draft.exists(to)) return to;
+    if (row.undo.type === "directory" && typeOf(draft.get(to)) === "directory") return undefined;
+    this.#meet(to, "was created again");
+    return to;
+  }
+
+  #putBack(row: KeptRow, file: DraftFile): void {
+    const to = this.#destinationOf(row);
+    if (!to) return;
+    this.draft.put(file, to);
+    file.mode = row.undo.mode ?? file.mode;
+    file.edits = row.entry.edits;
+  }
+
+  /** For a file that the change deleted, or that someone has deleted since. */
+  #restore(row: KeptRow): void {
+    const { draft } = this;
+    const { type = "file", mode, owner, isExecutable } = row.undo;
+    const to = this.#destinationOf(row);
+    if (!to) return;
+    if (draft.exists(to)) draft.remove(to);
+    const file = type === "file" && to.stats?.isFile() ? draft.create(to) : draft.createNew(to);
+    const executable = mode === null ? isExecutable : undefined;
+    Object.assign(file, { type, mode: mode ?? undefined, executable, owner, edits: row.entry.edits });
+    if (type !== "directory") this.#replaceContent(file, row, undefined);
+  }
+}
+
+export function typeOf({ type, origin }: DraftFile): EntryType {
+  return type ?? origin?.source.type ?? "file";
+}

@@ -1,0 +1,24 @@
+import type { CheckpointInput, CheckpointResult } from "../commands/checkpoint.ts";
+import { UsageError } from "../errors.ts";
+import { START } from "../history/points.ts";
+import type { Session } from "../session/session.ts";
+import { latestNumber, putCheckpoint } from "../state/checkpoints.ts";
+import { quoted } from "../wording.ts";
+
+const LONGEST_NAME = 100;
+
+export async function checkpoint(
+  { name }: CheckpointInput,
+  { store, project, agent }: Session,
+): Promise<CheckpointResult> {
+  if (name === START || /^[-+]?[\d.]+$/.test(name.trim())) {
+    throw new UsageError(`${quoted(name)} would be taken for another point. Use a word, such as tests-pass.`);
+  }
+  if (name.length > LONGEST_NAME) throw new UsageError(`A checkpoint's name has at most ${LONGEST_NAME} characters.`);
+  const after = store.require((database) => {
+    const latest = latestNumber(database);
+    putCheckpoint(database, project.root, { agent, name, after: latest, time: Date.now() });
+    return latest;
+  });
+  return { name, after, notes: [] };
+}

@@ -1,0 +1,133 @@
+import { join } from "node:path";
+import { diffSideOf } from "../change/diff.ts";
+import type { DiffedFile, DiffInput, DiffResult } from "../commands/diff.ts";
+import { UsageError } from "../errors.ts";
+import { nameWithin, sortByBytes } from "../fs/paths.ts";
+import { repositoryTop } from "../fs/repository.ts";
+import { type Difference, type Differences, differencesOfChange, netDifferences } from "../history/differences.ts";
+import { changeNumbered, otherAgents, pointNamed } from "../history/points.ts";
+import { argument, say, spelled, type Words } from "../phrase.ts";
+import type { Session } from "../session/session.ts";
+import { missedChangeTime } from "../state/gaps.ts";
+import { rowsUnder } from "../state/journal.ts";
+import { hasDropped } from "../state/standing.ts";
+import { Budget } from "../text/budget.ts";
+import { UTF8 } from "../text/encoding.ts";
+import { inverseOf } from "../text/splice.ts";
+import { TextFile } from "../text/text-file.ts";
+import { FileDiff } from "../text/unified-diff.ts";
+import { listed, quoted } from "../wording.ts";
+
+export async function diff(input: DiffInput, session: Session): Promise<DiffResult> {
+  if (input.since !== undefined && input.change !== undefined) {
+    throw new UsageError(say`Give ${argument("since")} or ${argument("change")}, not both.`);
+  }
+  const scopes = [input.path ?? "."].flat().map((path) => session.project.resolve(path));
+  const isWanted = (name: string): boolean =>
+    scopes.some((scope) => nameWithin(scope.real, join(session.project.root, name)) !== undefined);
+  const { since, differences, notes } = await gather(input, session);
+  const differing = differences.files.filter(
+    (one) => differs(one) && [one.old, one.now].some((side) => side && isWanted(side.path.name)),
+  );
+  const top = repositoryTop(session.project.root);
+  const compared = sortByBytes(differing, nameOf).map((one) => compare(session, top, one));
+
+  const gathering = Budget.of(session.maxBytes);
+  const lines: string[] = [];
+  let isWhole = true;
+  for (const { file, fileDiff } of input.stat ? [] : compared) {
+    const wanted: Iterable<string> = file.isText && isWhole ? fileDiff.lines() : [];
+    const { taken, complete } = gathering.take(wanted, byteLength);
+    // Bytes in an encoding that nobody named would show as U+FFFD, and git would not take them back.
+    if (taken.some((line) => line.includes("\ufffd")) && fileDiff.hasUnknownEncoding()) file.isText = false;
+    else for (const line of taken) lines.push(line);
+    isWhole &&= complete;
+  }
+  const files = compared.map(({ file }) => file);
+  const note = (names: string[], text: (list: string) => Words): Words[] =>
+    names.length > 0 ? [text(listed(names.map(quoted)))] : [];
+  notes.push(
+    ...note(
+      input.stat ? [] : files.filter(({ isText }) => !isText).map(({ path }) => path),
+      (list) => say`not shown, since binary or not UTF-8: ${list}. ${argument("encoding")} shows other text.`,
+    ),
+    ...note(
+      differences.disturbed.filter(isWanted),
+      (list) => `someone else has also changed ${list}, and that is in this diff.`,
+    ),
+    ...note(
+      differences.unknown.filter(isWanted),
+      (list) => `the history lacks a copy of ${list}, so not all of its changes are shown.`,
+    ),
+  );
+  if (files.length === 0 && input.change === undefined)
+    notes.push(...[spelled(otherAgents(session), session.ruler.spelling).trim()].filter(Boolean));
+  return session.fit((budget): DiffResult => {
+    const result = { since, notes: session.spell(notes) };
+    if (input.stat) {
+      const { taken } = budget.take(files, ({ path }) => path.length);
+      return { ...result, files: taken, filesLeftOut: files.length - taken.length, diff: null };
+    }
+    const { taken, complete } = budget.take(lines, byteLength);
+    return { ...result, files, filesLeftOut: 0, diff: { text: taken.join(""), complete: complete && isWhole } };
+  });
+}
+
+async function gather(
+  input: DiffInput,
+  session: Session,
+): Promise<{ since: string | null; differences: Differences; notes: Words[] }> {
+  const { store, agent, project } = session;
+  const database = store.require((open) => open);
+  if (input.change !== undefined) {
+    return {
+      since: null,
+      differences: differencesOfChange(session, database, changeNumbered(session, input.change)),
+      notes: [],
+    };
+  }
+  const point = pointNamed(session, input.since === undefined ? undefined : `${input.since}`);
+  const rows = store.require(() => [...rowsUnder(database, project.root, agent, point.after)].reverse());
+  const isMissed = store.folder && (missedChangeTime(store.folder, agent, project.root) ?? -1) >= point.time;
+  const lacksSome = isMissed || hasDropped(database, agent, project.root, point.after);
+  return {
+    since: point.name,
+    differences: await netDifferences(
+      session,
+      database,
+      rows.filter(({ isErased }) => !isErased),
+    ),
+    notes: lacksSome ? ["the history does not hold all of your changes since then, so some may be missing here."] : [],
+  };
+}
+
+function byteLength(line: string): number {
+  return Buffer.byteLength(line);
+}
+
+function nameOf({ old, now }: Difference): string {
+  return (now ?? old)?.path.name ?? "";
+}
+
+function differs({ old, now, back }: Difference): boolean {
+  return old?.path.real !== now?.path.real || old?.isExecutable !== now?.isExecutable || !back.changesNothing();
+}
+
+function compare({ encoding }: Session, top: string, difference: Difference): { file: DiffedFile; fileDiff: FileDiff } {
+  const { old, now, back, isLink } = difference;
+  const [before, after] = [back, back.base].map((source) => TextFile.openIfText("", source, encoding));
+  const splices = back.changesNothing() ? [] : inverseOf(back);
+  const fileDiff = new FileDiff(
+    old && diffSideOf(top, old.path, { isLink, isExecutable: old.isExecutable }, before),
+    now && diffSideOf(top, now.path, { isLink, isExecutable: now.isExecutable }, after),
+    splices,
+  );
+  const isText =
+    splices.length === 0 || [before, after].every((text) => text && (encoding || text.format.encoding === UTF8));
+  const isMoved = old && now && old.path.real !== now.path.real;
+  const action = !old ? "created" : !now ? "deleted" : isMoved ? "moved" : "updated";
+  return {
+    file: { path: nameOf(difference), action, movedFrom: isMoved ? old.path.name : null, ...fileDiff.counts(), isText },
+    fileDiff,
+  };
+}

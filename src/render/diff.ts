@@ -1,0 +1,25 @@
+import type { DiffedFile, DiffResult } from "../commands/diff.ts";
+import type { MessagePart } from "../errors.ts";
+import { argument, flag, say } from "../phrase.ts";
+import { counted } from "../wording.ts";
+import type { Answer } from "./answer.ts";
+import { type Style, verbatim } from "./style.ts";
+
+function statLine({ path, action, movedFrom, added, removed }: DiffedFile): string {
+  const what = action === "updated" ? "" : ` (${movedFrom === null ? action : `moved from ${movedFrom}`})`;
+  return `${path} ${added === null ? "binary" : `+${added} -${removed}`}${what}`;
+}
+
+export function renderDiff({ since, files, filesLeftOut, diff, notes }: DiffResult, style: Style): Answer {
+  if (files.length + filesLeftOut === 0)
+    return { body: [`No difference${since === null ? "" : ` since ${since}`}.`], notes };
+  const body: MessagePart[] = diff?.text ? [verbatim(style.diff(diff.text.slice(0, -1)))] : [];
+  if (!diff || (diff.complete && diff.text === "")) body.push(...files.map(statLine));
+  if (filesLeftOut > 0)
+    body.push(say`[and ${counted(filesLeftOut, "more file")}; name a folder, or raise ${argument("maxBytes")}]`);
+  if (diff && !diff.complete) {
+    const remedy = say`name a path from ${flag("stat")}, or use ${argument("maxBytes", 0)}`;
+    body.push(say`[the diff of ${counted(files.length, "file")} is cut at the budget; ${remedy}]`);
+  }
+  return { body, notes };
+}
