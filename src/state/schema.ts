@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite";
+import { activity } from "../activity.ts";
 
 export const FILE_NAME = "state.db";
 
@@ -51,6 +52,7 @@ export function migrate(database: Database): void {
   database.run("BEGIN IMMEDIATE");
   // Another process may have been quicker.
   for (const step of stepsLeft()) database.run(step);
+  if (steps.length < MIGRATIONS.length) activity.observer?.step("migrating the state");
   database.run(`PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
 }
 

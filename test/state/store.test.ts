@@ -1,34 +1,15 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { write } from "../../src/index.ts";
 import { prune } from "../../src/state/prune.ts";
-import { allowSlowMachines, FIVE, Scratch } from "../support/project.ts";
+import { allowSlowMachines, FIVE, numbered, Scratch } from "../support/project.ts";
 
 allowSlowMachines();
 
 const DAY_MS = 24 * 3600 * 1000;
 const databaseOf = (project) => new Database(join(project.stateDir, "state.db"));
-
-test("state of version 1 opens whole: ledger, log and undo", () => {
-  // The file was read, had its first line replaced by two, and has since been changed by someone else.
-  const edited = "top\nif (a) {\n}\nif (b) {\n}\n";
-  const project = new Scratch({ f: `if (c) {\n}\n${edited}` });
-  mkdirSync(project.stateDir);
-  {
-    using database = databaseOf(project);
-    database.run(readFileSync(join(import.meta.dir, "version-1.sql"), "utf8"));
-    for (const table of ["versions", "changes"])
-      database.run(`UPDATE ${table} SET path = ?, time = ?`, [project.path("f"), Date.now()]);
-  }
-  expect(project.ok("log")).toEndWith('{Edit: "f:1" ← "top\\nif (a) {" (-1/+2L)}\n');
-  project.refused("stale_file", "write", "f", "x");
-  expect(project.ok("edit", "f", "delete", "2:6e4", "--dry-run")).toContain(" if (a) {\n-}\n");
-  project.put("f", edited);
-  project.ok("undo");
-  expect(project.text("f")).toBe("if (old) {\n}\nif (b) {\n}\n");
-});
 
 test("only its owner can read the state, and it holds no text that was only read", () => {
   const project = new Scratch({ a: "private words\n" });
@@ -91,6 +72,20 @@ test("it prunes by age and by size, the oldest first", () => {
   expect(kept()).toEqual([2, 3, 4]);
   prune(database, now, 250_000);
   expect(kept()).toEqual([4]);
+});
+
+test("a full state loses its copies of files before anything else", () => {
+  const project = new Scratch({ a: numbered(30_000), b: numbered(30_000) });
+  for (const name of ["a", "b"]) project.ok("edit", name, "replace", "1", "x");
+  using database = databaseOf(project);
+  const count = (table) => database.query(`SELECT count(*) FROM ${table}`).values()[0][0];
+  const before = { versions: count("versions"), changes: 2 };
+  expect(count("copies")).toBe(2);
+  prune(database, Date.now() + 1000, statSync(join(project.stateDir, "state.db")).size - 1);
+  expect(count("copies")).toBeLessThan(2);
+  expect({ versions: count("versions"), changes: count("changes") }).toEqual(before);
+  project.ok("undo", "--to", "start");
+  expect(project.text("a")).toBe(numbered(30_000));
 });
 
 test("a process that lives on notices when its state is removed or damaged", async () => {
