@@ -1,8 +1,18 @@
 // Kills linepin in mid-write and races it against itself, then counts the damage. See docs/safety.md.
 // Usage: bun scripts/stress.ts [--kills N] [--edits N]
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import type { LogResult } from "../src/index.ts";
 import { PROJECT } from "./compile.ts";
@@ -10,6 +20,9 @@ import { Random } from "./random.ts";
 
 const BINARY = join(PROJECT, "dist/linepin");
 const PROCESSES = 20;
+const INTENT = ".linepin.intent";
+/** A call is timed anew after this many rounds, since the machine's speed drifts. */
+const ROUNDS_PER_TIMING = 10;
 const { values } = parseArgs({
   options: { kills: { type: "string", default: "1000" }, edits: { type: "string", default: "10000" } },
 });
@@ -35,64 +48,127 @@ class Arena {
     return Bun.spawn([BINARY, ...args], { cwd: this.root, env, stdio: ["ignore", "pipe", "ignore"] });
   }
 
-  leftovers(): number {
-    return readdirSync(this.root, { recursive: true }).filter((name) => name.includes(".linepin")).length;
+  /** Each file's text, each link's target and each folder, linepin's own files among them. */
+  entries(): Map<string, string> {
+    const entries = readdirSync(this.root, { recursive: true, withFileTypes: true }).map((entry): [string, string] => {
+      const path = join(entry.parentPath, entry.name);
+      const name = relative(this.root, path);
+      return [name, entry.isFile() ? this.text(name) : entry.isSymbolicLink() ? `-> ${readlinkSync(path)}` : "folder"];
+    });
+    return new Map(entries.filter(([name]) => name !== "next"));
   }
 
-  /** Kills a change at a random moment after `sign` shows that it has begun to write. Says whether the kill came in time. */
-  async killInMidWrite(args: string[], sign: string, withinMs: number): Promise<boolean> {
+  /** Starts a change, and returns once `sign` shows that it has begun to write. */
+  startWriting(args: string[], sign: string): Bun.Subprocess {
     const child = this.start(...args);
     const giveUpAt = performance.now() + 500;
-    while (!readdirSync(this.root).some((name) => name.endsWith(sign)) && performance.now() < giveUpAt);
-    for (const end = performance.now() + (withinMs * random.between(0, 1000)) / 1000; performance.now() < end; );
-    child.kill("SIGKILL");
-    await child.exited;
-    return child.signalCode === "SIGKILL";
+    while (!existsSync(join(this.root, sign)) && performance.now() < giveUpAt);
+    return child;
   }
+}
+
+async function msUntilExit(child: Bun.Subprocess): Promise<number> {
+  const begun = performance.now();
+  await child.exited;
+  return performance.now() - begun;
+}
+
+/** Says whether the kill came in time. */
+async function killAfter(child: Bun.Subprocess, ms: number): Promise<boolean> {
+  for (const end = performance.now() + ms; performance.now() < end; );
+  child.kill("SIGKILL");
+  await child.exited;
+  return child.signalCode === "SIGKILL";
+}
+
+function inWords(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .map(([name, count]) => `${count} ${name}`)
+    .join(", ");
 }
 
 /** Prints counts, of which all in `faults` must be zero. */
 function report(title: string, faults: Record<string, number>): void {
-  const counts = Object.entries(faults).map(([name, count]) => `${count} ${name}`);
-  console.log(`${title}: ${counts.join(", ")}`);
+  console.log(`${title}: ${inWords(faults)}`);
   if (Object.values(faults).some((count) => count > 0)) process.exitCode = 1;
 }
 
-/** Whether the log has just these files for the agent, and `undo` has something to take back exactly then. */
-async function historyAgrees(arena: Arena, changed: string[]): Promise<boolean> {
+/** Whether the log has just so many entries for the agent, and `undo` has something to take back exactly then. */
+async function historyAgrees(arena: Arena, count: number): Promise<boolean> {
   const { data }: { data: LogResult } = await arena.start("log", "--json").stdout.json();
   const logged = data.entries.filter(({ agent }) => agent === arena.agent);
   const wasUndone = (await arena.start("undo").exited) === 0;
-  return logged.length === changed.length && wasUndone === changed.length > 0;
+  return logged.length === count && wasUndone === count > 0;
 }
 
-async function killChanges(names: string[], count: number, lines: number, sign: string): Promise<void> {
+interface Victim {
+  title: string;
+  args: string[];
+  fill(arena: Arena): void;
+  /** The file that appears when it begins to write. */
+  sign: string;
+  logEntries: number;
+}
+
+function editOf(names: string[], lines: number): Victim {
+  const content = `old\n${"0123456789 abcdefghijklmnopqrstuvwxyz\n".repeat(lines)}`;
+  return {
+    title: `edit of ${names.length} file(s)`,
+    args: ["edit", ...names, "--find", "old", "--replace", "newer"],
+    fill: (arena) => names.forEach((name) => void arena.put(name, content)),
+    sign: names.length > 1 ? INTENT : ".linepin.tmp",
+    logEntries: names.length,
+  };
+}
+
+function folderChange(...args: string[]): Victim {
+  const fill = (arena: Arena): void => {
+    for (let index = 0; index < 12; index++) arena.put(`pkg/part${index % 3}/file${index}`, `${index}\n`.repeat(100));
+    mkdirSync(join(arena.root, "pkg/empty"));
+    symlinkSync("part0/file0", join(arena.root, "pkg/link"));
+  };
+  return { title: `${args[0]} of a folder`, args, fill, sign: INTENT, logEntries: 18 };
+}
+
+async function killChanges({ title, args, fill, sign, logEntries }: Victim, count: number): Promise<void> {
   const arena = new Arena();
-  const body = "0123456789 abcdefghijklmnopqrstuvwxyz\n".repeat(lines);
-  const args = ["edit", ...names, "--find", "old", "--replace", "newer"];
-  const reset = (): void => names.forEach((name) => void arena.put(name, `old\n${body}`));
-  const stateOf = (name: string): string =>
-    ["old", "newer"].find((head) => arena.text(name) === `${head}\n${body}`) ?? "torn";
-  const ended = { old: 0, newer: 0 };
+  const reset = (): void => {
+    for (const name of readdirSync(arena.root)) rmSync(join(arena.root, name), { recursive: true });
+    fill(arena);
+  };
+  reset();
+  const before = arena.entries();
+  await arena.start(...args).exited;
+  const after = arena.entries();
+  const isOwn = (name: string): boolean => name.includes(".linepin");
+  const theirs = (): Map<string, string> => new Map([...arena.entries()].filter(([name]) => !isOwn(name)));
+  const isTorn = (entries: Map<string, string>): boolean =>
+    [...entries].some(([name, entry]) => entry !== before.get(name) && entry !== after.get(name));
+
+  const ended = { untouched: 0, "taken back": 0, new: 0 };
   const faults = { torn: 0, "half-done": 0, leftovers: 0, misrecorded: 0 };
-  // The window shrinks when a kill comes too late and grows otherwise, so that it comes to cover the whole write.
-  for (let withinMs = 5, done = 0, round = 0; done < count; ) {
+  for (let lengthMs = 0, done = 0, round = 0; done < count; round++) {
     reset();
-    arena.agent = `agent${round++}`;
-    const wasKilled = await arena.killInMidWrite(args, sign, withinMs);
-    withinMs *= wasKilled ? 1.02 : 0.8;
-    if (!wasKilled) continue;
-    const isTorn = names.map(stateOf).includes("torn");
+    arena.agent = `agent${round}`;
+    const child = arena.startWriting(args, sign);
+    if (round % ROUNDS_PER_TIMING === 0) {
+      lengthMs = await msUntilExit(child);
+      continue;
+    }
+    if (!(await killAfter(child, (lengthMs * random.between(0, 1000)) / 1000))) continue;
+    const killedIn = theirs();
     await arena.start("write", "next", `${done++}`, "--agent", "next").exited;
-    const states = new Set(names.map(stateOf));
-    if (isTorn || states.has("torn")) faults.torn++;
-    else if (states.size > 1) faults["half-done"]++;
-    else ended[states.has("old") ? "old" : "newer"]++;
-    faults.leftovers += arena.leftovers();
-    if (!(await historyAgrees(arena, states.has("newer") ? names : []))) faults.misrecorded++;
-    else if (names.some((name) => stateOf(name) !== "old")) faults.misrecorded++;
+    const settled = theirs();
+    const stands = Bun.deepEquals(settled, after);
+    if (isTorn(killedIn) || isTorn(settled)) faults.torn++;
+    else if (stands) ended.new++;
+    else if (!Bun.deepEquals(settled, before)) faults["half-done"]++;
+    else ended[Bun.deepEquals(killedIn, before) ? "untouched" : "taken back"]++;
+    faults.leftovers += [...arena.entries().keys()].filter(isOwn).length;
+    const agrees = await historyAgrees(arena, stands ? logEntries : 0);
+    if (!agrees || !Bun.deepEquals(theirs(), before)) faults.misrecorded++;
   }
-  report(`${count} kills while changing ${names.length} file(s) (${ended.old} left old, ${ended.newer} new)`, faults);
+  report(`${count} kills in ${title} (${inWords(ended)})`, faults);
 }
 
 async function inParallel(count: number, work: (worker: number, round: number) => Promise<boolean>): Promise<number> {
@@ -155,8 +231,13 @@ async function raceInOpposedOrders(count: number): Promise<void> {
 
 try {
   if (edits % (10 * PROCESSES) !== 0) throw new Error(`--edits takes a multiple of ${10 * PROCESSES}.`);
-  await killChanges(["a"], kills, 60_000, ".tmp");
-  await killChanges(["a", "x/b", "x/y/c", "z/d"], Math.ceil(kills / 2), 100, ".linepin.intent");
+  await killChanges(editOf(["a"], 60_000), kills);
+  const several = [
+    editOf(["a", "x/b", "x/y/c", "z/d"], 100),
+    folderChange("mv", "pkg", "new/lib"),
+    folderChange("rm", "pkg", "-r"),
+  ];
+  for (const victim of several) await killChanges(victim, Math.ceil(kills / 2));
   await raceOnOneFile();
   await raceInOpposedOrders(edits / 10);
 } finally {

@@ -2,7 +2,8 @@ import { afterEach, expect, test } from "bun:test";
 import { chmodSync, chownSync, linkSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { activity } from "../../src/activity.ts";
 import { lazyLibc } from "../../src/fs/libc.ts";
-import { patch } from "../../src/index.ts";
+import { mv, patch, rm } from "../../src/index.ts";
+import { entriesOf, putMixedFolder } from "../support/entries.ts";
 import { fromSource } from "../support/from-source.ts";
 import { allowSlowMachines, BINARY, envelope, numbered, Scratch } from "../support/project.ts";
 
@@ -79,6 +80,64 @@ test.each(Object.keys(CHANGES))(
     expect(step).toBeGreaterThan(5);
   },
 );
+
+const FOLDER_CHANGES = {
+  "mv pkg new/lib": (settings) => mv({ from: "pkg", to: "new/lib" }, settings),
+  "rm pkg -r": (settings) => rm({ path: "pkg", recursive: true }, settings),
+};
+
+function entriesAround(call) {
+  const project = putMixedFolder(new Scratch());
+  const before = entriesOf(project);
+  project.ok(...call.split(" "));
+  return [before, entriesOf(project)];
+}
+
+/** Any later change settles what was left half-way. */
+function settledEntries(project) {
+  project.command = [BINARY];
+  project.ok("write", "next", "x", "--agent", "next");
+  const { next: _, ...entries } = entriesOf(project);
+  return entries;
+}
+
+test.each(Object.keys(FOLDER_CHANGES))("a fault at any step of %s leaves all old or all new", async (call) => {
+  const [before, after] = entriesAround(call);
+  let refusals = 0;
+  for (let failing = 1, steps = 0; steps >= failing - 1; failing++) {
+    const project = putMixedFolder(new Scratch());
+    steps = 0;
+    onStep(() => {
+      if (++steps === failing) throw Object.assign(new Error("no space left"), { code: "ENOSPC" });
+    });
+    const error = await FOLDER_CHANGES[call](project.settings).then(
+      () => undefined,
+      (thrown) => thrown,
+    );
+    if (error) refusals++;
+    expect(error?.code ?? "io").toBe("io");
+    expect(error ? entriesOf(project) : settledEntries(project)).toEqual(error ? before : after);
+  }
+  expect(refusals).toBeGreaterThan(8);
+});
+
+test.each(Object.keys(FOLDER_CHANGES))("after a kill at any step of %s, the folder is whole or gone", (call) => {
+  const [before, after] = entriesAround(call);
+  let step = 0;
+  for (let status = null; status !== 0; ) {
+    const project = putMixedFolder(new Scratch());
+    project.command = fromSource("killed-at-step.ts");
+    ({ status } = project.run(...call.split(" "), { env: { KILL_AT_STEP: `${++step}` } }));
+    expect([0, null]).toContain(status);
+    const entries = settledEntries(project);
+    const stands = !("pkg" in entries);
+    expect(entries).toEqual(stands ? after : before);
+    expect(project.ok("log").includes("pkg/run.sh")).toBe(stands);
+    expect(project.json("undo").code).toBe(stands ? null : "nothing_to_undo");
+    expect(settledEntries(project)).toEqual(before);
+  }
+  expect(step).toBeGreaterThan(8);
+});
 
 test.each(Object.keys(CHANGES))("another program's write while changing %s is noticed and kept", async (name) => {
   const project = new Scratch(BEFORE);
