@@ -29,6 +29,8 @@ export class Draft {
   readonly notes: Words[] = [];
   /** Set where this change takes others back. */
   reversal: Reversal | undefined;
+  /** The real path that the history lists such a change under, if it finds every file back already. */
+  revertedPath: string | undefined;
   /** What the answer shows of each file. */
   shows: "regions" | "changed lines" | "nothing" = "regions";
   /** What the operation adds to the result, so that it is measured with it. */

@@ -125,6 +125,10 @@ function requireWholeUnits({ name, format }: TextFile, splices: readonly Splice[
   throw new EncodingError(`'${name}' is UTF-16 but ends in half a character. Replace or delete its last line first.`);
 }
 
-export function willBeExecutable({ from, mode, executable }: PlannedChange): boolean {
+export function willBeExecutable({
+  from,
+  mode,
+  executable,
+}: Pick<PlannedChange, "from" | "mode" | "executable">): boolean {
   return executable ?? (mode === undefined ? (from?.source.isExecutable ?? false) : isExecutableMode(mode));
 }

@@ -8,12 +8,14 @@ import { statsOf } from "../fs/system.ts";
 import { HUGE_FILE_BYTES, MAX_UNDO_BYTES } from "../limits.ts";
 import { isText, type Session } from "../session/session.ts";
 import type { Copy } from "../state/copies.ts";
-import type { LogFacts, NewJournalRow } from "../state/journal.ts";
+import { addChange, type LogFacts, type NewJournalRow } from "../state/journal.ts";
 import { type FileLedger, renameLedgers, VersionChain } from "../state/ledger.ts";
 import { checksumOf, encodeRecord, recordSize } from "../state/undo-record.ts";
 import { firstChars } from "../text/anchor.ts";
 import type { LineSpan } from "../text/sorted.ts";
+import { NO_BYTES } from "../text/source.ts";
 import { copiesOf } from "./copies.ts";
+import type { Draft } from "./draft.ts";
 import type { Outcome } from "./plan.ts";
 import { willBeExecutable } from "./plan.ts";
 
@@ -77,6 +79,27 @@ export function recordRewrite(session: Session, { from }: Outcome): void {
     const version = ownVersion(undefined, from.source.identity(), undefined, [], true);
     session.store.write((database) => new VersionChain(session.agent, from.path.real).append(database, version));
   }
+}
+
+/** Where the files were back already, the changes still count as undone. Gives the number of that undo. */
+export function recordIdleReversal({ store, agent }: Session, { reversal, revertedPath: path }: Draft): number | null {
+  if (!reversal || path === undefined) return null;
+  // From no file to no file, so that taking it back does nothing either.
+  const row: NewJournalRow = {
+    path,
+    movedFrom: null,
+    entry: { kind: "Undo", line: null, preview: "", more: false, removed: 0, added: 0, edits: 0 },
+    removed: NO_BYTES,
+    undo: {
+      digest: null,
+      existedBefore: false,
+      mode: null,
+      newFolders: [],
+      splices: 0,
+      checksum: checksumOf(NO_BYTES),
+    },
+  };
+  return store.write((database) => addChange(database, agent, [row], reversal).number) ?? null;
 }
 
 function prepareVersion(

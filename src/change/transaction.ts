@@ -6,7 +6,6 @@ import type { ProjectPath } from "../fs/project.ts";
 import { withTurn } from "../fs/turn.ts";
 import type { Session } from "../session/session.ts";
 import type { Reversal } from "../state/journal.ts";
-import { addChange } from "../state/journal.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { listed } from "../wording.ts";
 import { answerOf, dryRunAnswerOf } from "./answer.ts";
@@ -14,7 +13,7 @@ import { Draft } from "./draft.ts";
 import { guard } from "./guards.ts";
 import { JournalEntry, settleKilledChanges } from "./journal-entry.ts";
 import { changing, type Outcome, outcomeOf, vacatingFirst } from "./plan.ts";
-import { prepareRecord, recordRewrite } from "./record.ts";
+import { prepareRecord, recordIdleReversal, recordRewrite } from "./record.ts";
 import { shiftedStringNotes } from "./shifted-strings.ts";
 import { checkSyntax } from "./syntax.ts";
 
@@ -63,13 +62,10 @@ async function carryOut(session: Session, draft: Draft, outcomes: readonly Outco
   const { result, shown } = answerOf(session, draft, outcomes);
   const changes = changing(outcomes);
   const entry = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.reversal) : undefined;
-  // Where the files were back already, the changes still count as undone.
-  if (!entry && draft.reversal)
-    session.store.write((database) => addChange(database, session.agent, [], draft.reversal));
   for (const outcome of outcomes) {
     if (outcome.action === "unchanged" && outcome.kind === "Write") recordRewrite(session, outcome);
   }
-  result.change = entry?.number ?? null;
+  result.change = entry ? entry.number : recordIdleReversal(session, draft);
   const late = entry?.notes() ?? [];
   return late.length === 0 ? result : { ...result, notes: [...late, ...result.notes] };
 }

@@ -10,6 +10,10 @@ export function withoutCancelling(rows: readonly JournalRow[]): JournalRow[] {
   const runs = new Map<string, JournalRow[]>();
   for (const row of rows) {
     const { path, movedFrom, undo } = row;
+    if (undo && !undo.existedBefore && undo.digest === null) {
+      cancelled.add(row);
+      continue;
+    }
     // Only content is compared.
     if (!undo || movedFrom !== null || undo.type || (undo.mode !== null && undo.digest !== null)) {
       for (const name of [path, movedFrom ?? path]) runs.delete(name);

@@ -15,8 +15,9 @@ export function isKept(row: JournalRow): row is KeptRow {
   return row.undo !== null;
 }
 
-/** A file's content, with its digest. */
+/** A file's content, with its real path and its digest. */
 export interface Known {
+  path: string;
   source: ByteSource;
   digest: string;
 }
@@ -44,9 +45,12 @@ export function stepsSince(database: Database, row: KeptRow, present: Known): St
   const reachedAfter = new Map([[present.digest, 0]]);
   let content = new SplicedSource(present.source, []);
   let { digest } = present;
-  for (const later of rowsWhere(database, "path = ? AND id > ?", row.path, row.id)) {
-    if (digest === row.undo.digest) break;
-    if (!isKept(later) || later.undo.digest !== digest) continue;
+  let [path, below] = [present.path, Number.MAX_SAFE_INTEGER];
+  while (digest !== row.undo.digest) {
+    const condition = "path = ? AND +batch > ? AND id < ? AND undo ->> 'digest' = ?";
+    const [later] = rowsWhere(database, condition, path, row.batch, below, digest);
+    if (!later || !isKept(later)) return undefined;
+    [path, below] = [later.movedFrom ?? path, later.id];
     const splices = splicesBack(database, later);
     steps.push({ row: later, after: content, splices });
     content = content.followedBy(splices);
@@ -55,7 +59,7 @@ export function stepsSince(database: Database, row: KeptRow, present: Known): St
     for (const [other, count] of reachedAfter) if (count > steps.length) reachedAfter.delete(other);
     reachedAfter.set(digest, steps.length);
   }
-  return digest === row.undo.digest ? steps : undefined;
+  return steps;
 }
 
 /** The file as a change left it, going back from `present` or forward from a copy. */

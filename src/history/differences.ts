@@ -42,7 +42,10 @@ function visible(
   const paths = new Map<string, ProjectPath>();
   for (const real of reals) {
     const name = project.visibleName(real);
-    if (name !== undefined && project.mayChange(real)) paths.set(real, pathOf({ name, real }));
+    if (name === undefined || !project.mayChange(real)) continue;
+    const path = pathOf({ name, real });
+    // A diff knows only files and links.
+    paths.set(real, path.stats?.isFile() || path.stats?.isSymbolicLink() ? path : { ...path, stats: undefined });
   }
   const isShown = ({ path, movedFrom, undo }: JournalRow): boolean =>
     paths.has(path) && paths.has(movedFrom ?? path) && undo?.type !== "directory";
@@ -59,11 +62,10 @@ export async function netDifferences(
   const draft = new Draft(session, paths);
   const unknown = new Set(rows.filter((row) => !isKept(row)).map(({ path }) => draft.pathOf(path).name));
   const rewind = new Rewind(database, draft, "force", ({ name }) => unknown.add(name));
-  for (const own of [...Map.groupBy(rows.filter(isKept), ({ batch }) => batch).values()].reverse())
-    await rewind.back(own);
+  await rewind.through(rows.filter(isKept));
   const files = draft.changes().flatMap((change): Difference[] => {
     const { from, to, splices, type } = change;
-    if (from?.source.type === "directory" || (!from && unknown.has(to?.name ?? ""))) return [];
+    if (!from && unknown.has(to?.name ?? "")) return [];
     const isExecutable = from?.source.isExecutable ?? false;
     const old = to && { path: to, isExecutable: willBeExecutable(change) };
     const isLink = (type ?? from?.source.type) === "symlink";
@@ -88,8 +90,9 @@ export function differencesOfChange(session: Session, database: Database, all: r
       ProjectPath,
       ProjectPath,
     ];
-    const source = path.stats?.isFile() || path.stats?.isSymbolicLink() ? session.openEntry(path).source : undefined;
-    const after = isKept(row) && contentAfter(database, row, source && { source, digest: source.digest() });
+    const source = path.stats && session.openEntry(path).source;
+    const after =
+      isKept(row) && contentAfter(database, row, source && { path: path.real, source, digest: source.digest() });
     if (!isKept(row) || !after) {
       unknown.push(path.name);
       return [];

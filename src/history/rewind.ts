@@ -1,9 +1,10 @@
 import type { Database } from "bun:sqlite";
 import type { Draft, DraftFile } from "../change/draft.ts";
+import { willBeExecutable } from "../change/plan.ts";
 import type { EntryType } from "../fs/file-source.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { moveTarget } from "../fs/respelling.ts";
-import { digestOf, wholeOf } from "../text/source.ts";
+import { type ByteSource, digestOf, wholeOf } from "../text/source.ts";
 import { type Splice, SplicedSource } from "../text/splice.ts";
 import { contentAfter, contentBefore, type KeptRow, type Known, splicesBack, stepsSince } from "./contents.ts";
 
@@ -17,14 +18,14 @@ export type Manner =
   /** Put it back as it was. */
   | "force";
 
-export type Obstacle =
-  "has changed" | "was removed" | "was created again" | "has changed in the same lines" | "has no copy";
+export type Obstacle = "changed" | "changedNewFile" | "removed" | "createdAgain" | "sameLines" | "noCopy";
 
 /** Takes changes back in a draft, the latest first. `undo`, `redo` and `diff` all go through here. */
 export class Rewind {
   /** The files that someone else's change was met in, by their names. */
   readonly disturbed = new Set<string>();
   readonly #digests = new Map<DraftFile, string>();
+  readonly #restored: DraftFile[] = [];
 
   constructor(
     private readonly database: Database,
@@ -32,10 +33,22 @@ export class Rewind {
     private readonly manner: Manner,
     /** Throws, or returns to leave that file's content as it is. */
     private readonly onObstacle: (path: ProjectPath, obstacle: Obstacle) => void,
+    /** Where files are now that have been moved since, by the real paths that the rows give. */
+    private readonly places: ReadonlyMap<string, string> = new Map(),
   ) {}
 
+  /** `rows` are in order of time. */
+  async through(rows: readonly KeptRow[]): Promise<void> {
+    for (const own of [...Map.groupBy(rows, ({ batch }) => batch).values()].reverse()) await this.#back(own);
+    for (const file of this.#restored) this.#joinWithRemoved(file);
+  }
+
+  #pathOf({ path }: KeptRow): ProjectPath {
+    return this.draft.pathOf(this.places.get(path) ?? path);
+  }
+
   /** `rows` are those of one change. Its files moved at once, so all leave their names before any takes another. */
-  async back(rows: readonly KeptRow[]): Promise<void> {
+  async #back(rows: readonly KeptRow[]): Promise<void> {
     const taken: [KeptRow, DraftFile | undefined][] = [];
     for (const row of rows) taken.push([row, await this.#takeUp(row)]);
     const staying = taken.filter(([row]) => row.undo.existedBefore);
@@ -43,29 +56,29 @@ export class Rewind {
     for (const [row, file] of staying) if (!file) this.#restore(row);
   }
 
-  #known(file: DraftFile): Known {
+  #known(file: DraftFile, path: ProjectPath): Known {
     const isUntouched = file.origin && file.content.splices.length === 0;
     const digest =
       this.#digests.get(file) ?? (isUntouched ? file.origin?.source.digest() : undefined) ?? digestOf(file.content);
-    return { source: file.content, digest };
+    return { path: path.real, source: file.content, digest };
   }
 
   /** Takes the file that the change left out of the draft, with the content that the change found. */
   async #takeUp(row: KeptRow): Promise<DraftFile | undefined> {
     const { draft } = this;
     const { digest, type = "file", existedBefore } = row.undo;
-    const path = draft.pathOf(row.path);
+    const path = this.#pathOf(row);
     if (digest === null) return undefined;
     const file = draft.exists(path) ? draft.get(path) : undefined;
     if (!file || typeOf(file) !== type) {
-      if (type !== "directory") this.#meet(path, "was removed");
+      if (type !== "directory") this.#meet(path, "removed");
       return undefined;
     }
     draft.remove(path);
-    const present = this.#known(file);
+    const present = this.#known(file, path);
     if (present.digest === digest) this.#splice(file, splicesBack(this.database, row), row.undo.before);
     else if (this.manner === "force" || this.manner === "exact" || !existedBefore) {
-      this.#meet(path, "has changed");
+      this.#meet(path, existedBefore ? "changed" : "changedNewFile");
       if (existedBefore) this.#replaceContent(file, row, present);
     } else await this.#merge(file, row, present);
     return file;
@@ -85,35 +98,35 @@ export class Rewind {
   #replaceContent(file: DraftFile, row: KeptRow, present: Known | undefined): void {
     const before = contentBefore(this.database, row, present);
     if (!before) {
-      this.onObstacle(this.draft.pathOf(row.path), "has no copy");
+      this.onObstacle(this.#pathOf(row), "noCopy");
       return;
     }
-    const { base } = file.content;
-    file.content = new SplicedSource(base, [{ offset: 0, length: base.size, insert: wholeOf(before) }]);
+    file.content = replacedBy(file.content.base, before);
     this.#splice(file, [], row.undo.before);
   }
 
   async #merge(file: DraftFile, row: KeptRow, present: Known): Promise<void> {
     const { database } = this;
-    const path = this.draft.pathOf(row.path);
+    const path = this.#pathOf(row);
     const steps = stepsSince(database, row, present);
     const isOwn = steps?.every((step) => step.row.agent === row.agent) ?? false;
     if (!isOwn) this.disturbed.add(path.name);
-    if (!isOwn && this.manner === "own") return this.onObstacle(path, "has changed");
+    if (!isOwn && this.manner === "own") return this.onObstacle(path, "changed");
     const back = splicesBack(database, row);
     const after = back.length === 0 ? present.source : contentAfter(database, row, present);
-    if (!after) return this.onObstacle(path, "has no copy");
+    if (!after) return this.onObstacle(path, "noCopy");
     const splices = (await import("./merge.ts")).mergedBack(after, back, present.source, steps);
-    if (!splices) return this.onObstacle(path, "has changed in the same lines");
+    if (!splices) return this.onObstacle(path, "sameLines");
     this.#splice(file, splices, undefined);
   }
 
   #destinationOf(row: KeptRow): ProjectPath | undefined {
     const { draft } = this;
-    const to = moveTarget(draft.pathOf(row.path), draft.pathOf(row.movedFrom ?? row.path));
+    const from = this.#pathOf(row);
+    const to = row.movedFrom === null ? from : moveTarget(from, draft.pathOf(row.movedFrom));
     if (!draft.exists(to)) return to;
     if (row.undo.type === "directory" && typeOf(draft.get(to)) === "directory") return undefined;
-    this.#meet(to, "was created again");
+    this.#meet(to, "createdAgain");
     return to;
   }
 
@@ -121,7 +134,16 @@ export class Rewind {
     const to = this.#destinationOf(row);
     if (!to) return;
     this.draft.put(file, to);
-    file.mode = row.undo.mode ?? file.mode;
+    const { mode, isExecutable } = row.undo;
+    if (mode !== null) Object.assign(file, { mode, executable: undefined });
+    else if (
+      this.manner === "force" &&
+      typeOf(file) === "file" &&
+      isExecutable === !willBeExecutable({ ...file, from: file.origin })
+    ) {
+      this.disturbed.add(to.name);
+      file.executable = isExecutable;
+    }
     file.edits = row.entry.edits;
   }
 
@@ -132,13 +154,25 @@ export class Rewind {
     const to = this.#destinationOf(row);
     if (!to) return;
     if (draft.exists(to)) draft.remove(to);
-    const file = type === "file" && to.stats?.isFile() ? draft.create(to) : draft.createNew(to);
+    const file = draft.createNew(to);
     const executable = mode === null ? isExecutable : undefined;
     Object.assign(file, { type, mode: mode ?? undefined, executable, owner, edits: row.entry.edits });
     if (type !== "directory") this.#replaceContent(file, row, undefined);
+    this.#restored.push(file);
+  }
+
+  /** A file that comes back where another goes is one change to that name, and perhaps none. */
+  #joinWithRemoved({ path, type, content, mode, executable, owner, edits }: DraftFile): void {
+    if (type !== "file" || !path?.stats?.isFile()) return;
+    const file = Object.assign(this.draft.create(path), { type, mode, executable, owner, edits });
+    file.content = replacedBy(file.content.base, content);
   }
 }
 
-export function typeOf({ type, origin }: DraftFile): EntryType {
+function replacedBy(base: ByteSource, content: ByteSource): SplicedSource {
+  return new SplicedSource(base, [{ offset: 0, length: base.size, insert: wholeOf(content) }]);
+}
+
+function typeOf({ type, origin }: DraftFile): EntryType {
   return type ?? origin?.source.type ?? "file";
 }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Draft } from "../change/draft.ts";
 import { logEntryOf } from "../change/log-entries.ts";
 import { transact } from "../change/transaction.ts";
@@ -5,7 +6,8 @@ import type { UndoResult } from "../commands/undo.ts";
 import { OutsideRootError, StaleFileError, TooLargeError } from "../errors.ts";
 import { nameWithin } from "../fs/paths.ts";
 import { type ProjectPath, requireWritableFile } from "../fs/project.ts";
-import { removeEmptyFolders } from "../fs/system.ts";
+import { resolvePath } from "../fs/resolve.ts";
+import { removeEmptyFolders, statsOf } from "../fs/system.ts";
 import { MAX_COPY_BYTES, MAX_UNDO_BYTES, MB } from "../limits.ts";
 import { flag, say, type Words } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
@@ -14,6 +16,7 @@ import { recordSizeOf } from "../state/undo-record.ts";
 import { listed, quoted } from "../wording.ts";
 import { withoutCancelling } from "./cancelling.ts";
 import { isKept, type KeptRow } from "./contents.ts";
+import { movedSince } from "./moves.ts";
 import { type Manner, type Obstacle, Rewind } from "./rewind.ts";
 
 /** The lines of more files than this would say little. */
@@ -24,43 +27,62 @@ export interface TakeBack {
   choose(): JournalRow[];
   manner: Manner;
   isRedo?: boolean;
+  /** Whether it may remove more than the history can keep. */
+  mayDiscard: boolean;
   dryRun: boolean | undefined;
 }
 
 /** Takes changes back as one change, or not at all. */
 export async function takeBack(
   session: Session,
-  { choose, manner, isRedo = false, dryRun }: TakeBack,
+  { choose, manner, isRedo = false, mayDiscard, dryRun }: TakeBack,
 ): Promise<UndoResult> {
   const { project } = session;
   let [chosen, rows]: [JournalRow[], KeptRow[]] = [[], []];
+  let places = new Map<string, string>();
   const reach = (): ProjectPath[] => {
     chosen = choose();
     rows = (manner === "force" ? chosen : withoutCancelling(chosen)).map((row) => requireKept(session, row));
-    return [...new Set(rows.flatMap(({ path, movedFrom }) => [path, movedFrom ?? path]))].map((real) =>
-      pathAt(session, real),
-    );
+    if (manner === "own" || manner === "merge") places = presentPlaces(session, rows);
+    const reals = rows.flatMap(({ path, movedFrom }) => [places.get(path) ?? path, movedFrom ?? []].flat());
+    return [...new Set(reals)].map((real) => pathAt(session, real));
   };
   let newFolders: string[] = [];
   const result = await transact(session, reach, { dryRun }, async (draft) => {
     const database = session.store.require((open) => open);
-    const rewind = new Rewind(database, draft, manner, (path, obstacle) => {
+    const refuse = (path: ProjectPath, obstacle: Obstacle): never => {
       throw refusal(path, obstacle, isRedo);
-    });
-    for (const own of [...Map.groupBy(rows, ({ batch }) => batch).values()].reverse()) await rewind.back(own);
+    };
+    const rewind = new Rewind(database, draft, manner, refuse, places);
+    await rewind.through(rows);
+    draft.revertedPath = chosen.find(({ path }) => project.visibleName(path) !== undefined)?.path;
     draft.reversal = { reverts: [...new Set(chosen.map(({ batch }) => batch))], isRedo };
     draft.facts = { undone: chosen.flatMap((row) => logEntryOf(project, row) ?? []), reverted: draft.reversal.reverts };
-    requirePossible(draft, manner);
+    requirePossible(draft, mayDiscard);
     if (new Set(rows.map(({ path }) => path)).size > SHOWN_FILES) draft.shows = "nothing";
     if (manner === "force" && rewind.disturbed.size > 0) {
       draft.notes.push(
         `this also removed someone else's work in ${listed([...rewind.disturbed].map(quoted))}. redo brings it back.`,
       );
     }
-    newFolders = rows.flatMap(({ undo }) => undo.newFolders).filter((folder) => !draft.at(folder));
+    newFolders = chosen
+      .flatMap(({ undo }) => undo?.newFolders ?? [])
+      .filter((folder) => !draft.at(folder) && project.mayChange(folder));
   });
   if (!dryRun) removeEmptyFolders(newFolders);
   return { undone: [], reverted: [], ...result };
+}
+
+/** Of one change only: among several, later moves are taken back first. */
+function presentPlaces({ store, project }: Session, rows: readonly KeptRow[]): Map<string, string> {
+  if (rows[0]?.batch !== rows.at(-1)?.batch) return new Map();
+  const moved = [...store.require((database) => movedSince(database, rows))];
+  return new Map(moved.filter(([, place]) => project.mayChange(place) && statsOf(place)));
+}
+
+function folderClash(name: string): Error {
+  const message = `${quoted(name)} would turn from a folder into a file, or back. Nothing was undone; go back in smaller steps, or move it away.`;
+  return new StaleFileError(message, { path: name });
 }
 
 function pathAt({ project }: Session, real: string): ProjectPath {
@@ -69,6 +91,8 @@ function pathAt({ project }: Session, real: string): ProjectPath {
       "That change also reaches outside this root. Undo it from the root that it was made in.",
     );
   }
+  const { stats, existing } = resolvePath(project.root, dirname(real));
+  if (!(stats ?? statsOf(existing))?.isDirectory()) throw folderClash(project.visibleName(existing) ?? "a denied file");
   const path = project.resolveEntry(real);
   if (path.real.toLowerCase() === real.toLowerCase()) return { ...path, real };
   throw new StaleFileError(
@@ -85,37 +109,38 @@ function requireKept({ project }: Session, row: JournalRow): KeptRow {
   );
 }
 
-function requirePossible(draft: Draft, manner: Manner): void {
+function requirePossible(draft: Draft, mayDiscard: boolean): void {
   let removed = 0;
   for (const { from, to, type, splices } of draft.changes()) {
     if (from?.source.type === "file" && to && splices.length > 0) requireWritableFile(from.path);
     if (to?.stats && to.stats.isDirectory() !== ((type ?? from?.source.type) === "directory")) {
-      const message = `${quoted(to.name)} would turn from a folder into a file, or back. Nothing was undone; go back in smaller steps.`;
-      throw new StaleFileError(message, { path: to.name });
+      throw folderClash(to.name);
     }
     for (const { length } of splices) removed += recordSizeOf(length);
   }
-  if (manner !== "force" || removed <= MAX_UNDO_BYTES) return;
+  if (mayDiscard || removed <= MAX_UNDO_BYTES) return;
   throw new TooLargeError(
-    `That would remove more than the ${MAX_UNDO_BYTES / MB} MB that can be brought back. Nothing was undone; use edit.`,
+    `That would remove more than the ${MAX_UNDO_BYTES / MB} MB that can be brought back. Nothing was undone; go back in smaller steps, or use edit.`,
   );
 }
 
 function refusal({ name }: ProjectPath, obstacle: Obstacle, isRedo: boolean): Error {
   const byForce = say`${flag("force")} puts the file back as it was`;
-  const remedies: Record<Obstacle, Words> = {
-    "has changed": say`${flag("merge")} keeps that work, if your lines are intact; ${byForce}.`,
-    "was removed": say`${flag("merge")} cannot help here; ${byForce}.`,
-    "was created again": say`${flag("merge")} cannot help here; ${byForce}.`,
-    "has changed in the same lines": say`Use edit, or ${byForce}.`,
-    "has no copy": "Use edit.",
+  const onlyByForce = say`${flag("merge")} cannot help here; ${byForce}.`;
+  const words: Record<Obstacle, [what: string, remedy: Words]> = {
+    changed: ["has changed", say`${flag("merge")} keeps that work, if your lines are intact; ${byForce}.`],
+    changedNewFile: ["has changed", say`${flag("merge")} cannot help with a new file; ${flag("force")} deletes it.`],
+    removed: ["was removed", onlyByForce],
+    createdAgain: ["was created again", onlyByForce],
+    sameLines: ["has changed in the same lines", say`Use edit, or ${byForce}.`],
+    noCopy: [
+      "has changed",
+      `The history has no copy of it (it keeps those up to ${MAX_COPY_BYTES / MB} MB), so use edit.`,
+    ],
   };
-  const what =
-    obstacle === "has no copy"
-      ? `has changed, and the history has no copy (it keeps those up to ${MAX_COPY_BYTES / MB} MB) from`
-      : `${obstacle}`;
+  const [what, remedy] = words[obstacle];
   const message = isRedo
-    ? `${quoted(name)} ${obstacle} since the undo, and that later work would be lost. Nothing was redone; use edit.`
-    : say`${quoted(name)} ${what} after the change to undo. Nothing was undone. ${remedies[obstacle]}`;
+    ? `${quoted(name)} ${what} since the undo, and that later work would be lost. Nothing was redone; use edit.`
+    : say`${quoted(name)} ${what} after the change to undo. Nothing was undone. ${remedy}`;
   return new StaleFileError(message, { path: name });
 }

@@ -30,7 +30,7 @@ export async function diff(input: DiffInput, session: Session): Promise<DiffResu
     (one) => differs(one) && [one.old, one.now].some((side) => side && isWanted(side.path.name)),
   );
   const top = repositoryTop(session.project.root);
-  const compared = sortByBytes(differing, nameOf).map((one) => compare(session, top, one));
+  const compared = inOrderForGit(differing).map((one) => compare(session, top, one));
 
   const gathering = Budget.of(session.maxBytes);
   const lines: string[] = [];
@@ -103,6 +103,15 @@ async function gather(
 
 function byteLength(line: string): number {
   return Buffer.byteLength(line);
+}
+
+/** By name, except that a file leaves a name before another takes it: git reads a later part against an earlier one. */
+function inOrderForGit(differences: Difference[]): Difference[] {
+  const leaving = differences.filter(({ old, now }) => old?.path.real !== now?.path.real);
+  const [left, taken] = (["old", "now"] as const).map((side) => new Set(leaving.map((one) => one[side]?.path.real)));
+  const rank = ({ old, now }: Difference): number =>
+    !now && taken?.has(old?.path.real) ? -1 : Number(!old && left?.has(now?.path.real));
+  return sortByBytes(differences, nameOf).sort((a, b) => rank(a) - rank(b));
 }
 
 function nameOf({ old, now }: Difference): string {

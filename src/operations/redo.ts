@@ -16,5 +16,6 @@ export function redo({ dryRun }: RedoInput, session: Session): Promise<UndoResul
       say`There is nothing to redo: your latest change is no undo. undo with ${argument("change")} takes back an earlier one.`,
     );
   };
-  return takeBack(session, { choose, manner: "exact", isRedo: true, dryRun });
+  // What it removes is still in the record of the change that was undone.
+  return takeBack(session, { choose, manner: "exact", isRedo: true, mayDiscard: true, dryRun });
 }

@@ -22,8 +22,10 @@ export function undo(input: UndoInput, session: Session): Promise<UndoResult> {
     if (change !== undefined) return numbered(session, change);
     return to === undefined ? latest(session, session.project.resolve(path ?? ".")) : since(session, `${to}`);
   };
-  const manner = force ? "force" : merge ? "merge" : change === undefined ? "exact" : "own";
-  return takeBack(session, { choose, manner, dryRun });
+  // The latest change that stands may still have one of the agent's own after it: the undo of an earlier one.
+  const manner = force ? "force" : merge ? "merge" : path === undefined && to === undefined ? "own" : "exact";
+  const isPlain = !force && !merge && to === undefined && change === undefined;
+  return takeBack(session, { choose, manner, mayDiscard: isPlain, dryRun });
 }
 
 function latest(session: Session, scope: ProjectPath): JournalRow[] {

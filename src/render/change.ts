@@ -171,7 +171,9 @@ export function renderWrite(result: ChangeResult, style: Style): Answer {
 
 export function renderUndo(result: UndoResult, style: Style): Answer {
   const [first, ...others] = result.undone ?? [];
-  const files = counted(new Set(result.undone?.map(({ path }) => path)).size, "file");
+  // Within one change, a name that comes up twice is two files: one was moved over the other.
+  const paths = result.undone?.map(({ path }) => path) ?? [];
+  const files = counted(result.reverted?.length > 1 ? new Set(paths).size : paths.length, "file");
   const changes = result.reverted?.length > 1 ? `${result.reverted.length} changes` : "a change";
   return renderTakenBack(
     result,
