@@ -67,6 +67,8 @@ test.each([
   ["a.d.ts", "export const a: number;\nexport function f(): void;\n"],
   ["a.h", "namespace a {\ntemplate <class T> class B { public: B(); };\n}\n"],
   ["a.c", "#ifdef A\nint f(int a) {\n#else\nint f(void) {\n#endif\n  return '}';\n}\n"],
+  ["a.css", "a {\n  @apply hover:x md:w-1/2 p-0.5\n    w-[3px] !flex;\n}\nb { @apply dark:y }\n"],
+  ["a.css", `/* No @apply here */\na { content: "@apply x"; @apply after:content-['']; }\n`],
   ["tsconfig.base.json", '{\n  // Why.\n  "a": [1,],\n}\n'],
   [".vscode/settings.json", "/* Nothing yet. */\n"],
   ["a.json", ""],
@@ -98,6 +100,12 @@ test("a JSON text is told exactly when JSON.parse refuses it", async () => {
     expect((await told("a.json", text)).length === 0).toBe(isSurelySound(codeOf("a.json", text)));
   });
   await fc.assert(property, { seed: 1, numRuns: 3000 });
+});
+
+test("an error below Tailwind's @apply keeps its line", async () => {
+  const before = "a {\n  @apply hover:x\n    md:y;\n  color: red;\n  top: 0;\n}\n";
+  expect(await told("a.css", before.replace("red;", "red"), before)).toEqual(["4 missing ;"]);
+  expect(await told("a.css", before.replace("md:y;", "md:y"), before)).not.toBeEmpty();
 });
 
 test("a second error in a broken file is told", async () => {

@@ -85,7 +85,10 @@ async function fewestFaults(
 
 async function treeFaults({ grammar, oddities = [], unknown = [] }: Rule, text: string): Promise<Fault[] | undefined> {
   const { withTree } = await import("../parser.ts");
-  const known = unknown.reduce((respelled, [pattern, plain]) => respelled.replace(pattern, plain), text);
+  const known = unknown.reduce(
+    (respelled, [pattern, plain]) => respelled.replace(pattern, typeof plain === "string" ? () => plain : plain),
+    text,
+  );
   return withTree(grammar, known, (root) => [...parseFaults(root), ...oddities.flatMap((find) => find(root, known))]);
 }
 

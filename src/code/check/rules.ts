@@ -19,7 +19,7 @@ export interface Rule {
   literal?: RegExp;
   oddities?: Oddity[];
   /** Valid code that the grammar does not know, and what it is given instead. Lines keep their numbers. */
-  unknown?: [RegExp, string][];
+  unknown?: [RegExp, string | ((found: string) => string)][];
   hasConditionals?: boolean;
   /** The grammar flags much valid code, so in files of these names its errors count only if the old text had none. */
   cleanBefore?: RegExp;
@@ -63,6 +63,11 @@ function dataReader(format: { parse(text: string): unknown }): Reader {
     if (/^Maximum call stack|losslessly/.test(complaint.replace(/^\w+ Parse error: /, ""))) return undefined;
     return [{ line: 0, message: complaint.replace(/^\w+ Parse error: /, "") }];
   };
+}
+
+/** Tailwind's class names become plain values. A declaration that follows where the `;` is lost stays, to be told. */
+function appliedAsDeclaration(rule: string): string {
+  return rule.replace(/\S+/g, (word) => (word.endsWith(":") ? word : "x")).replace("x", "x:");
 }
 
 export const RULES: Partial<Record<LanguageName, Rule>> = {
@@ -159,6 +164,7 @@ export const RULES: Partial<Record<LanguageName, Rule>> = {
     unknown: [
       [/url\([^"'()\n]*\)/g, "x"],
       [/@(?:media|container|supports|scope)\b[^{};\n]*\{/g, "@media x {"],
+      [/@apply\s(?:\[[^\]\n]{0,200}\]|(?!\/\*|\*\/)[^{};"'[])*/g, appliedAsDeclaration],
       [/@import\b[^{};\n]*\b(?:layer|supports)\b[^{};\n]*;/g, ""],
       [/(?<=[{;]\s{0,40})\*(?=[a-z-]+:)/g, ""],
     ],
