@@ -31,5 +31,9 @@ export function closestNames(declarations: readonly Pick<Declaration, "name">[],
   const parts = [...byLastPart.keys()];
   const near = [closest(wanted, parts) ?? [], parts.filter((part) => part.includes(wanted))].flat();
   const any = near.length > 0 ? near : [closest(wanted, parts, Math.ceil(wanted.length / 2)) ?? []].flat();
-  return [...new Set(any)].flatMap((part) => byLastPart.get(part) ?? []).slice(0, SUGGESTIONS);
+  const alike = [...new Set(any)].flatMap((part) => byLastPart.get(part) ?? []);
+  const owners = dotted(typed).split(".").slice(0, -1);
+  const sharedOwners = (name: string): number =>
+    owners.filter((owner) => dotted(name).split(".").includes(owner)).length;
+  return alike.sort((a, b) => sharedOwners(b) - sharedOwners(a)).slice(0, SUGGESTIONS);
 }

@@ -162,7 +162,9 @@ export class EditPlan {
       refuseSplitRange(file.text, edit.lines.at(0) ?? "", ownAnchorsOf(this.session, file));
     }
     if (this.input.raw) return;
-    const leftBlock = edit.action === "insert-after" ? noteOnLeavingBlock(file.text, placed.change) : undefined;
+    // What follows a whole symbol or block is meant to be outside it.
+    const followsLine = edit.action === "insert-after" && placed.span.start === undefined;
+    const leftBlock = followsLine ? noteOnLeavingBlock(file.text, placed.change) : undefined;
     const { change, note } = keepIndentation(file.text, placed.change);
     placed.change = change;
     this.draft.notes.push(...[note, leftBlock].filter((one) => one !== undefined));

@@ -26,6 +26,9 @@ const PASTED = /^(\d{1,15}):([0-9a-f]{3})\|[^\n]*?(?:,\s*(\d{1,15}):([0-9a-f]{3}
 export function parsePlace(text: string): Place {
   const [, kind, rest = ""] = /^\s*(symbol|block):(.*)$/is.exec(text) ?? [];
   if (kind === undefined) return parseTarget(text);
+  if (/,\s*(symbol|block):/i.test(rest)) {
+    throw new UsageError("A range takes anchors or line numbers, not symbols or blocks. outline gives their lines.");
+  }
   if (kind.toLowerCase() === "symbol" && rest.trim() !== "") return { symbol: rest.trim() };
   const target = parseTarget(rest || text);
   if (target.start === target.end && target.start.line > 0) return { ...target, isBlock: true };

@@ -89,3 +89,19 @@ test("every kind of change is checked, the note's anchor works, and undo is not 
   expect(project.json("undo").data.files[0].syntaxErrors).toBeNull();
   project.refused("syntax", "write", "d.json", "{", { env: { LINEPIN_STRICT: "1" } });
 });
+
+test("the closest names start with those of the same owner", () => {
+  const classes = [..."ABCD"].map((name) => `class ${name}:\n    class Meta:\n        def run(self): pass\n`);
+  const project = new Scratch({ "a.py": classes.join("") });
+  expect(project.run("read", "a.py", "--symbol", "D.run").err).toContain("Closest: 'D.Meta.run'");
+});
+
+test("a range of symbols is refused as such", () => {
+  const project = new Scratch({ "a.py": CART });
+  expect(project.run("edit", "a.py", "delete", "symbol:Cart,symbol:main").err).toContain("A range takes anchors");
+});
+
+test("a function that is put after a symbol gets no note on its indentation", () => {
+  const project = new Scratch({ "a.py": CART });
+  expect(project.ok("edit", "a.py", "insert-after", "symbol:main", "def last(): pass")).not.toContain("Note");
+});
