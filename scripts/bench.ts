@@ -5,6 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { bigFiles, extremes } from "./bench/big.ts";
+import { checkedEdits } from "./bench/checked.ts";
 import { shiftedBatches } from "./bench/drift.ts";
 import { growth } from "./bench/growth.ts";
 import type { Bench } from "./bench/measure.ts";
@@ -17,6 +18,7 @@ import { markdownTable } from "./table.ts";
 
 const GROUPS = {
   small: smallFiles,
+  checked: checkedEdits,
   big: bigFiles,
   tree: sourceTree,
   batches,

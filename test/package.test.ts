@@ -31,6 +31,9 @@ import { withTree } from "./node_modules/linepin/src/code/parser.ts";
 const parsed = await Promise.all(Object.keys(GRAMMARS).map((grammar) => withTree(grammar, "a\\n", () => true)));
 console.log(parsed.filter(Boolean).length);
 `;
+/** TOML's grammar is an optional dependency. The bundle has its own copy of each grammar. */
+const CODE = { "a.py": "def f(): pass\n", "b.toml": "key = 1\n" };
+const OUTLINES = /^==> a\.py <==\n1-1 def f\(\)\n\n==> b\.toml <==\n1-1 key/;
 const COMPILER_OPTIONS = { strict: true, noEmit: true, target: "ESNext", module: "Preserve", skipLibCheck: true };
 /** What a Bun project has anyway, and what checking the source in place of declarations needs. */
 const BUN_OPTIONS = {
@@ -89,6 +92,7 @@ describe.each(["npm", "bun"])("installed with %s", (installer) => {
         long: `${"word ".repeat(40)}\n`,
         "program.ts": PROGRAM,
         "parse-all.js": PARSE_ALL,
+        ...CODE,
       });
       run(project, installer, "install", "--prefer-offline", sources[source]);
       const isBundled = existsSync(project.path("node_modules/linepin/dist/package/main.js"));
@@ -107,12 +111,15 @@ describe.each(["npm", "bun"])("installed with %s", (installer) => {
         err: "",
       });
       expect(linepin("search", String.raw`(\w+ ?)+$`, "long").out).toStartWith("==> long <==\n1:");
+      expect(linepin("outline", ...Object.keys(CODE)).out).toMatch(OUTLINES);
       expect(linepin("guide").out).toStartWith("# linepin");
     },
   );
 });
 
 test("bunx runs the tarball", () => {
-  const project = new Scratch({ a: "aaa\n" });
-  expect(run(project, "bun", "x", "-p", sources.tarball, "linepin", "read", "a").out).toBe("1:cfd|aaa\n");
+  const project = new Scratch({ a: "aaa\n", ...CODE });
+  const linepin = (...args) => run(project, "bun", "x", "-p", sources.tarball, "linepin", ...args).out;
+  expect(linepin("read", "a")).toBe("1:cfd|aaa\n");
+  expect(linepin("outline", ...Object.keys(CODE))).toMatch(OUTLINES);
 });
