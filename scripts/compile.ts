@@ -1,4 +1,6 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sparseWasm } from "./sparse-wasm.ts";
 
 export const PROJECT: string = join(import.meta.dir, "..");
 
@@ -28,9 +30,24 @@ export const NATIVE_FLAGS: readonly string[] = [
   "--no-compile-function-source",
 ];
 
+/** Writes what `#grammars` means under the condition `linepin-binary`. */
+function shrinkLargestGrammars(): void {
+  const folder = join(PROJECT, "dist/grammars");
+  mkdirSync(folder, { recursive: true });
+  for (const name of ["tree-sitter-cpp.wasm", "tree-sitter-c-sharp.wasm"]) {
+    writeFileSync(join(folder, name), sparseWasm(readFileSync(Bun.resolveSync(`#grammars/${name}`, PROJECT))));
+  }
+}
+
 /** Compiles the one-file binary, for this machine unless `target` names another. */
 export function compile(outfile: string, target?: string): void {
-  const entry = ['--define=LINEPIN_BUILD="binary"', "src/main.ts", `--outfile=${outfile}`];
+  shrinkLargestGrammars();
+  const entry = [
+    '--define=LINEPIN_BUILD="binary"',
+    "--conditions=linepin-binary",
+    "src/main.ts",
+    `--outfile=${outfile}`,
+  ];
   if (target) {
     runBun(["build", ...PORTABLE_FLAGS, "--trim", `--target=${target}`, ...entry]);
     return;

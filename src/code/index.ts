@@ -1,5 +1,5 @@
 import { activity } from "../activity.ts";
-import { MB } from "../limits.ts";
+import { MAX_PARSED_BYTES } from "../limits.ts";
 import type { Hunk } from "../text/hunks.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import type { Code, Declaration, Extent, SyntaxFault } from "./types.ts";
@@ -7,12 +7,9 @@ import type { Code, Declaration, Extent, SyntaxFault } from "./types.ts";
 // All that the rest of linepin asks of a parser. None of it throws: each answer is undefined where the text is too
 // large or could not be parsed in time.
 
-/** A larger file is not parsed. */
-export const MAX_CODE_BYTES: number = 2 * MB;
-
 async function attempt<T>(code: Code, answer: () => Promise<T>): Promise<T | undefined> {
   // The last line break may be linepin's own.
-  if (code.text.length > MAX_CODE_BYTES + 1) return undefined;
+  if (code.text.length > MAX_PARSED_BYTES + 1) return undefined;
   try {
     return await answer();
   } catch (error) {

@@ -2,9 +2,8 @@ import type { Node, Parser } from "web-tree-sitter";
 import { activity } from "../activity.ts";
 import { Engine } from "./engine.ts";
 import type { GrammarName } from "./grammars.ts";
-import { allow, checkDeadline, Overtime } from "./watchdog.ts";
+import { allow, checkDeadline, Overtime, PARSE_MS } from "./watchdog.ts";
 
-const PARSE_MS = 1000;
 const USE_MS = 2000;
 /** Under the 5,119 that tree-sitter takes at once, where it would cut a surrogate pair in two. */
 const CHUNK_UNITS = 4096;

@@ -17,6 +17,8 @@ export interface Binding {
   setValue(address: number, value: number, type: string): void;
 }
 
+export const PARSE_MS = 1000;
+
 let deadline = Number.POSITIVE_INFINITY;
 
 export function allow(milliseconds: number): void {

@@ -1,10 +1,13 @@
 import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
 import wabt from "wabt";
+import { sparseWasm } from "../../scripts/sparse-wasm.ts";
 import { MOST_BYTES } from "../../src/code/engine.ts";
 import { GRAMMARS } from "../../src/code/grammars.ts";
-import { declarationsIn, MAX_CODE_BYTES, newFaults } from "../../src/code/index.ts";
+import { declarationsIn, newFaults } from "../../src/code/index.ts";
 import { sharedEngine, withTree } from "../../src/code/parser.ts";
 import { METER_MODULE } from "../../src/code/watchdog.ts";
+import { MAX_PARSED_BYTES } from "../../src/limits.ts";
 import { allowSlowMachines } from "../support/project.ts";
 
 allowSlowMachines();
@@ -28,6 +31,23 @@ test("every grammar loads, also for calls at the same time, and parses alike aft
   expect(await all()).toEqual(first);
 });
 
+test.each(["cpp", "csharp"])("the binary's smaller %s grammar fills the memory as the original does", (grammar) => {
+  const memoryAfterLoading = (bytes) => {
+    const module = new WebAssembly.Module(bytes);
+    const memory = new WebAssembly.Memory({ initial: 128, maximum: 32_768 });
+    const table = new WebAssembly.Table({ initial: 64, element: "anyfunc" });
+    const env = { memory, __indirect_function_table: table, __memory_base: 1024, __table_base: 0 };
+    env.__stack_pointer = new WebAssembly.Global({ value: "i32", mutable: true });
+    for (const { name } of WebAssembly.Module.imports(module)) env[name] ??= () => 0;
+    new WebAssembly.Instance(module, { env });
+    return Bun.hash(memory.buffer);
+  };
+  const original = readFileSync(GRAMMARS[grammar]);
+  const sparse = sparseWasm(original);
+  expect(sparse.length).toBeLessThan(0.8 * original.length);
+  expect(memoryAfterLoading(sparse)).toBe(memoryAfterLoading(original));
+});
+
 test("every grammar is credited", async () => {
   const notice = await Bun.file(`${import.meta.dir}/../../NOTICE.md`).text();
   const credited = notice.match(/(?<=tree-sitter-)[a-z-]+/g).map((name) => name.replace("-", ""));
@@ -41,6 +61,21 @@ test.each([
 ])("%s is given up, and the parser works afterwards", async (_, grammar, trap, sound) => {
   expect(await isSound(grammar, trap)).toBeUndefined();
   expect(await isSound(grammar, sound)).toBe(true);
+});
+
+const markdownOutline = (text) => declarationsIn({ language: "markdown", path: "a.md", text });
+
+test.each([
+  ["lists nested on one line", `${"- ".repeat(500_000)}a\n`],
+  ["empty lines in a deep list", `${"+ ".repeat(5000)}a${"\n".repeat(1_000_000)}`],
+  ["a link's title that never ends", `[a]: b '${"a\n".repeat(900_000)}`],
+])("Markdown with %s is given up", async (_, text) => {
+  expect(await markdownOutline(text)).toBeUndefined();
+  expect(await markdownOutline("# a\n")).toHaveLength(1);
+});
+
+test.each(["*a ", "~~a ", "[a](", "]", " "])("Markdown with a long run of %j has its outline", async (mark) => {
+  expect(await markdownOutline(`# a\nb${mark.repeat(300_000)}c\n`)).toHaveLength(1);
 });
 
 test("a scanner that writes past its buffer does not harm the next text", async () => {
@@ -90,7 +125,7 @@ test("a character beyond 16 bits is whole wherever it stands", async () => {
 });
 
 test("a text over the limit is not parsed", async () => {
-  const code = { language: "json", path: "a.json", text: `${" ".repeat(MAX_CODE_BYTES)}{}\n` };
+  const code = { language: "json", path: "a.json", text: `${" ".repeat(MAX_PARSED_BYTES)}{}\n` };
   expect(await declarationsIn(code)).toBeUndefined();
   expect(await newFaults(code, undefined, [])).toBeUndefined();
 });

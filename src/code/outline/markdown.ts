@@ -1,5 +1,6 @@
-import { GFM, parser } from "@lezer/markdown";
+import { type BlockParser, parser, Table, TaskList } from "@lezer/markdown";
 import type { Declaration, Extent } from "../types.ts";
+import { allow, checkDeadline, PARSE_MS } from "../watchdog.ts";
 import { oneLine } from "./head.ts";
 import { Lines } from "./lines.ts";
 
@@ -7,16 +8,41 @@ const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?!\n)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*\n
 const BLOCK =
   /^(Paragraph|ListItem|Blockquote|FencedCode|CodeBlock|Table|TableRow|HorizontalRule|LinkReference|\w+Block)$/;
 
-/** Only blocks matter here, and inline marks are most of the parser's work. */
-const blocks = parser.configure([
-  GFM,
-  { remove: ["Escape", "Entity", "InlineCode", "HTMLTag", "Emphasis", "Link", "Image", "Autolink"] },
-]);
+/** Only blocks matter here. Inline marks are most of the parser's work, and long runs of them take quadratic time. */
+const INLINE = "Escape Entity InlineCode HTMLTag Emphasis HardBreak Link Image LinkEnd".split(" ");
+
+/** One line can open any number of blocks, and the parser scans the rest of the line for each. */
+const clock: BlockParser = {
+  name: "Clock",
+  before: "LinkReference",
+  parse() {
+    checkDeadline();
+    return false;
+  },
+};
+
+const blocks = parser.configure([Table, TaskList, { remove: INLINE, parseBlock: [clock] }]);
 
 type Tree = ReturnType<typeof blocks.parse>;
 
+/** @throws Overtime */
 function treeOf(text: string): Tree {
-  return blocks.parse(text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, " ")));
+  const body = text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, " "));
+  allow(PARSE_MS);
+  try {
+    return blocks.parse({
+      length: body.length,
+      lineChunks: false,
+      read: (from, to) => body.slice(from, to),
+      // The parser asks once for each line.
+      chunk(from) {
+        checkDeadline();
+        return body.slice(from);
+      },
+    });
+  } finally {
+    allow(Number.POSITIVE_INFINITY);
+  }
 }
 
 /** Each heading with its section, which runs up to the next heading of its level or above. */
@@ -24,6 +50,7 @@ function sectionsOf(tree: Tree, lines: Lines): Declaration[] {
   const sections: Declaration[] = [];
   const open: { level: number; section: Declaration }[] = [];
   const lastLineBefore = (index: number): number => lines.lineAt(lines.skipSpaceBack(index) - 1);
+  const lastLine = lastLineBefore(lines.text.length);
   for (let node = tree.topNode.firstChild; node; node = node.nextSibling) {
     const [, style, digit] = /^(ATX|Setext)Heading(\d)$/.exec(node.name) ?? [];
     if (!digit) continue;
@@ -40,7 +67,7 @@ function sectionsOf(tree: Tree, lines: Lines): Declaration[] {
     const section = {
       from: line,
       start: line,
-      to: lastLineBefore(lines.text.length),
+      to: lastLine,
       name: owner ? `${owner.name}.${title}` : title,
       kind: "heading",
       head: oneLine(`${"#".repeat(level)} ${title}`),
