@@ -1,5 +1,5 @@
 // Times whole processes of the binary beside their baselines, on data that it makes. See docs/performance.md.
-// Usage: bun scripts/bench.ts [--binary PATH] [GROUP...]
+// Usage: bun scripts/bench.ts [--binary PATH] [--earlier PATH] [GROUP...]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -8,6 +8,7 @@ import { bigFiles, extremes } from "./bench/big.ts";
 import { checkedEdits } from "./bench/checked.ts";
 import { shiftedBatches } from "./bench/drift.ts";
 import { growth } from "./bench/growth.ts";
+import { history } from "./bench/history.ts";
 import type { Bench } from "./bench/measure.ts";
 import { refactors } from "./bench/refactor.ts";
 import { peersOnBigEdit, servers } from "./bench/servers.ts";
@@ -25,12 +26,16 @@ const GROUPS = {
   shifted: shiftedBatches,
   growth,
   refactor: refactors,
+  history,
   mcp: servers,
   extremes,
   peers: peersOnBigEdit,
 };
 
-const { values, positionals } = parseArgs({ options: { binary: { type: "string" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { binary: { type: "string" }, earlier: { type: "string" } },
+  allowPositionals: true,
+});
 const unknown = positionals.find((name) => !(name in GROUPS));
 if (unknown) throw new Error(`There is no group '${unknown}'. The groups are ${Object.keys(GROUPS).join(", ")}.`);
 
@@ -39,6 +44,7 @@ const rows: string[][] = [];
 const skipped = new Set<string>();
 const bench: Bench = {
   binary: resolve(values.binary ?? join(PROJECT, "dist/linepin")),
+  earlier: values.earlier && resolve(values.earlier),
   empty: join(scratch, "empty"),
   root: join(scratch, "project"),
   env: { PATH: process.env.PATH, HOME: scratch, LINEPIN_STATE_DIR: join(scratch, "state") },

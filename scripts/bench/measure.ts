@@ -13,6 +13,8 @@ export interface Contender {
 
 export interface Bench {
   binary: string;
+  /** A build of an earlier commit, to compare with. */
+  earlier: string | undefined;
   /** An empty program, compiled by the same Bun. */
   empty: string;
   /** A scratch folder: the project of every job, with the state beside it. */

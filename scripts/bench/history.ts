@@ -1,0 +1,63 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { edit } from "../../src/index.ts";
+import { sourceLines } from "./data.ts";
+import { type Bench, type Contender, command, compare, duration, reportRatio, timeProcess } from "./measure.ts";
+
+const [FILES, CHANGES, LINES] = [100, 1000, 300];
+const EDIT_TARGET_MS = 1;
+
+export async function history(bench: Bench): Promise<void> {
+  await diffOfManyChanges(bench);
+  if (bench.earlier) await costOfHistory(bench, bench.earlier);
+}
+
+/** A project with a state of its own. */
+function apart(bench: Bench, name: string): Bench {
+  const root = join(bench.root, name);
+  mkdirSync(root);
+  return { ...bench, root, env: { ...bench.env, LINEPIN_STATE_DIR: `${root}-state` } };
+}
+
+async function diffOfManyChanges(outer: Bench): Promise<void> {
+  const bench = apart(outer, "reviewed");
+  const settings = { root: bench.root, stateDir: bench.env.LINEPIN_STATE_DIR };
+  for (let file = 0; file < FILES; file++) {
+    writeFileSync(join(bench.root, `${file}.txt`), sourceLines(LINES, file * LINES));
+  }
+  for (let change = 0; change < CHANGES; change++) {
+    const line = 1 + Math.floor((change * LINES) / CHANGES);
+    const path = `${change % FILES}.txt`;
+    await edit({ path, action: "replace", line, content: `change ${change}`, force: true }, settings);
+  }
+  const [empty, whole] = await compare(
+    40,
+    command(bench, bench.empty),
+    command(bench, bench.binary, "diff", "--max-bytes=0"),
+  );
+  reportRatio(bench, "The whole `diff` of 1,000 changes to 100 files", whole, "empty program", empty, 20);
+}
+
+async function costOfHistory(outer: Bench, earlier: string): Promise<void> {
+  // Someone else has changed the file before each edit, so each one stores a copy.
+  const editing = (binary: string, name: string): Contender => {
+    const bench = apart(outer, name);
+    let version = 0;
+    return {
+      prepare() {
+        writeFileSync(join(bench.root, "small.txt"), `aaa\n${sourceLines(LINES - 2)}// ${version++}\n`);
+        timeProcess(bench, [binary, "read", "small.txt"]);
+      },
+      run: () => timeProcess(bench, [binary, "edit", "small.txt", "replace", "1:cfd", "changed"]),
+    };
+  };
+  const [now, then] = await compare(300, editing(outer.binary, "now"), editing(earlier, "then"));
+  const ms = now.ms - then.ms;
+  outer.report(
+    "What a small edit takes longer than before",
+    duration({ ms }),
+    `the earlier binary: ${duration(then)}`,
+    `${EDIT_TARGET_MS} ms`,
+    ms <= EDIT_TARGET_MS,
+  );
+}
