@@ -1,7 +1,10 @@
+import { UsageError } from "../errors.ts";
 import type { Project } from "../fs/project.ts";
 import { attempt } from "../fs/system.ts";
+import { argument, say } from "../phrase.ts";
 import { parseRanges } from "../text/line-ranges.ts";
 import { type LineSpan, mergeSpans, widen } from "../text/sorted.ts";
+import { quoted } from "../wording.ts";
 
 const LINES_AROUND = 20;
 const SUFFIX = /^(.+?):(?:(\d{1,15})(?::\d+)?:?|(\d+-\d*))$/s;
@@ -15,8 +18,14 @@ export interface PathWithLines {
 /** Reads `PATH:N`, `PATH:N:COLUMN` and `PATH:A-B`, as compilers print them. A file that is named twice is read once. */
 export function pathsWithLines(project: Project, typed: readonly string[]): PathWithLines[] {
   const parsed = typed.map((whole): PathWithLines => {
+    const exists = (): boolean => Boolean(attempt(() => project.resolve(whole).stats));
+    if (whole.startsWith("symbol:") && !exists()) {
+      throw new UsageError(
+        say`${quoted(whole)} is a target of edit. To read one, give the name to ${argument("symbol")}.`,
+      );
+    }
     const [, path, line, range] = SUFFIX.exec(whole) ?? [];
-    if (path === undefined || attempt(() => project.resolve(whole).stats)) return { path: whole };
+    if (path === undefined || exists()) return { path: whole };
     return {
       path,
       ranges: range ? parseRanges(range) : [widen({ from: Number(line), to: Number(line) }, LINES_AROUND)],

@@ -137,6 +137,7 @@ test.each([
   ["java", "@A\npublic class B extends C {\n}", "public class B extends C"],
   ["cpp", "A::A(int n)\n  : n(n) {}", "A::A(int n)"],
   ["python", `A = "${"😀".repeat(200)}"`, `A = "${"😀".repeat(114)}…`],
+  ["python", "A = (1, 2,  # Why.\n     3)", "A = (1, 2, …"],
 ])("the head in %s of %j", async (language, text, head) => {
   expect((await outlineOf(language, text))[0].head).toBe(head);
 });

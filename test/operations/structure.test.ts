@@ -105,3 +105,9 @@ test("a function that is put after a symbol gets no note on its indentation", ()
   const project = new Scratch({ "a.py": CART });
   expect(project.ok("edit", "a.py", "insert-after", "symbol:main", "def last(): pass")).not.toContain("Note");
 });
+
+test("read, given the target of an edit, names its own flag and shows nothing", () => {
+  const { out, err } = new Scratch({ "a.py": CART }).run("read", "a.py", "symbol:main");
+  expect(out).toBe("");
+  expect(err).toContain("give the name to --symbol");
+});

@@ -67,13 +67,15 @@ function entryOf({ node, found, end }: Match, layout: Layout, wrappers: Readonly
   const ownEnd = VALUES.test(found.kind) ? Math.min(first.endIndex, layout.endOf(nameLine)) : first.endIndex;
   const headEnd = Math.min(found.title?.endIndex ?? found.body?.startIndex ?? ownEnd, headStart + HEAD_SOURCE);
   const source = layout.codeBetween(headStart, headEnd);
+  // Without a mark, the first line of a list would pass for all of it.
+  const rest = headEnd === ownEnd && ownEnd < first.endIndex && source.trimEnd().endsWith(",") ? " …" : "";
   const name = /\s/.test(found.name) ? found.name.replace(/\s+/g, " ").trim() : found.name;
   return {
     ...extent,
     from: isFirstOnLine ? layout.commentedLine(extent.from) : extent.from,
     name,
     kind: found.kind,
-    head: headFrom(found.title ? withCallClosed(source) : source) || oneLine(name),
+    head: headFrom(found.title ? withCallClosed(source) : source + rest) || oneLine(name),
     nameLine,
     begin: node.startIndex,
     end,
