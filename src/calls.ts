@@ -15,6 +15,7 @@ import { REDO, UNDO } from "./commands/undo.ts";
 import { WRITE } from "./commands/write.ts";
 import { joinParts } from "./errors.ts";
 import { type Answer, textOf } from "./render/answer.ts";
+import { briefStyle } from "./render/brief.ts";
 import { renderEdit, renderEntries, renderRedo, renderUndo, renderWrite } from "./render/change.ts";
 import { renderDiff } from "./render/diff.ts";
 import { renderList } from "./render/list.ts";
@@ -22,7 +23,7 @@ import { renderCheckpoint, renderLog } from "./render/log.ts";
 import { renderOutline } from "./render/outline.ts";
 import { renderRead } from "./render/read.ts";
 import { renderSearch } from "./render/search.ts";
-import type { Style } from "./render/style.ts";
+import { PLAIN, type Style } from "./render/style.ts";
 import type { Ruler } from "./session/ruler.ts";
 import { Session } from "./session/session.ts";
 import { stateNotes } from "./session/state-notes.ts";
@@ -50,7 +51,8 @@ function call<Input extends object, Result extends Noted>(
   render: (result: Result, style: Style, input: Input) => Answer,
 ): Call<Input, Result> {
   let loading: ReturnType<typeof load> | undefined;
-  const perform = async (input: Input, settings: Settings, style: Style): Promise<Reply<Result>> => {
+  const perform = async (input: Input, settings: Settings, usual: Style): Promise<Reply<Result>> => {
+    const style = settings.brief ? briefStyle(usual) : usual;
     loading ??= load();
     // The result that was measured is usually the one that is returned.
     let latest: Reply<Result> | undefined;
@@ -62,6 +64,8 @@ function call<Input extends object, Result extends Noted>(
       result: (result) => style.bytesOf(textOf(replyWith(result as Result).answer, style.spelling)),
       parts: (parts) => Buffer.byteLength(joinParts(parts, style.spelling)) + 1,
       line: style.lineBytes,
+      lines: (settings.brief ? style : PLAIN).lines,
+      header: (file) => (file.tag ? style.header(file) : undefined),
       spelling: style.spelling,
     };
     using session = await Session.open(settings, (input as { encoding?: string }).encoding, ruler);

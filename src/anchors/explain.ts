@@ -17,7 +17,9 @@ const STRETCH_END_LINES = 5;
 
 /** Why a target was refused, and the lines that a retry needs. */
 export type Refusal =
-  | { kind: "stale"; cause: Cause | "unknown"; spans: LineSpan[] }
+  | { kind: "stale"; cause: Cause | "unknown" | "unknown tag"; spans: LineSpan[] }
+  /** A number that was not shown under its tag, but perhaps under `otherTag`. */
+  | { kind: "unshown"; otherTag: string | undefined; spans: LineSpan[] }
   /** The target stands at `span`, but `unseenLines` has found some in it. */
   | { kind: "unseen"; span: LineSpan; unseen: LineSpan[] }
   | { kind: "ambiguous"; candidates: LineSpan[]; mayBeGone: boolean };
@@ -30,7 +32,7 @@ export class Explainer {
   ) {}
 
   unknown({ start, end }: Target): Refusal {
-    return { kind: "stale", cause: "unknown", spans: this.#atNumbers({ from: start.line, to: end.line }) };
+    return { kind: "stale", cause: "unknown", spans: atNumbers(this.file, { from: start.line, to: end.line }) };
   }
 
   /** Shows what now stands between the nearest surviving neighbours. If the lines are among that, they may not be gone. */
@@ -38,7 +40,7 @@ export class Explainer {
     const stale = (spans: LineSpan[]): Refusal => ({ kind: "stale", cause, spans });
     const old = this.history.at(age)?.snapshot.whole?.exact;
     const now = this.history.at(0)?.snapshot.whole?.exact;
-    if (age === 0 || !old || !now) return stale(this.#atNumbers(span, this.#unseenIn(span)));
+    if (age === 0 || !old || !now) return stale(atNumbers(this.file, span, this.#unseenIn(span)));
 
     const survivor = (edge: number, step: number): number | undefined => {
       for (let line = edge + step; Math.abs(line - edge) <= NEIGHBOUR_REACH; line += step) {
@@ -66,18 +68,19 @@ export class Explainer {
       return stale(shorten(stretch, this.#unseenIn(stretch)));
     }
     const edges = [above, below].flatMap((line) => (line === undefined ? [] : [widen({ from: line, to: line }, 3)]));
-    return stale(edges.length > 0 ? edges : this.#atNumbers(span));
+    return stale(edges.length > 0 ? edges : atNumbers(this.file, span));
   }
 
   /** Showing these too lets one retry be enough. */
   #unseenIn(span: LineSpan): LineSpan[] {
     return this.file.hasLine(span.to) ? unseenLines(this.history, span) : [];
   }
+}
 
-  #atNumbers(span: LineSpan, unseen: readonly LineSpan[] = []): LineSpan[] {
-    const last = this.file.hasLine(span.to) ? span.to : this.file.lineCount();
-    return shorten(widen({ from: Math.min(span.from, last), to: last }, 2), unseen);
-  }
+/** The lines to show for some numbers, as far as the file goes. */
+export function atNumbers(file: TextFile, span: LineSpan, unseen: readonly LineSpan[] = []): LineSpan[] {
+  const last = file.hasLine(span.to) ? span.to : file.lineCount();
+  return shorten(widen({ from: Math.min(span.from, last), to: last }, 2), unseen);
 }
 
 function placesOf(old: Uint32Array, span: LineSpan, hashes: Uint32Array): LineSpan[] {

@@ -8,6 +8,7 @@ import { unseenLines } from "./interior.ts";
 import { readingsOf } from "./readings.ts";
 import { RunIndex } from "./run-index.ts";
 import { scanFor } from "./scan.ts";
+import { ageOf } from "./tagged.ts";
 import { type History, type Version, wasShown } from "./version.ts";
 
 /** A refusal is explained on demand: an answer may have room for only a few of a batch's failures. */
@@ -44,7 +45,7 @@ export function resolveTargets(file: TextFile, history: History, targets: readon
 }
 
 function showedAnchor(version: Version, anchor: Position): boolean {
-  return version.snapshot.holds(anchor) && wasShown(version, anchor.line);
+  return anchor.hash !== undefined && version.snapshot.holds(anchor) && wasShown(version, anchor.line);
 }
 
 class Resolver {
@@ -80,7 +81,9 @@ class Resolver {
   }
 
   /** A bare number, and an anchor that the ledger does not know but that passes the plain check, mean the present. */
-  #readings({ line, hash }: Position): { ages: number[]; mayBeOlder: boolean; known: boolean } {
+  #readings({ line, hash, identity }: Position): { ages: number[]; mayBeOlder: boolean; known: boolean } {
+    if (identity !== undefined)
+      return { ages: [ageOf(this.history, identity) ?? []].flat(), mayBeOlder: false, known: true };
     if (hash === undefined) return { ages: [0], mayBeOlder: false, known: false };
     const { ages, mayBeOlder } = readingsOf(this.history, { line, hash });
     if (ages.length > 0) return { ages, mayBeOlder, known: true };

@@ -13,6 +13,8 @@ export type Move = [oldLine: number, newLine: number, lines: number];
 /** One state of a file, as one agent met it. */
 export interface Version {
   identity: string;
+  /** Set once a brief answer has named it. */
+  tag?: string;
   snapshot: Snapshot;
   /** How the agent's own change made it from the version before. Missing after anyone else's. */
   hunks: readonly Hunk[] | undefined;
@@ -43,6 +45,7 @@ export interface History {
 
 /** What a call showed of a file. */
 export interface Showing {
+  tag?: string;
   firm?: readonly LineSpan[];
   soft?: readonly LineSpan[];
   /** A `read`, which also brings the agent up to date for `write` and for shift hints. */
@@ -101,9 +104,10 @@ function asOneHunk(hunks: readonly Hunk[]): Hunk[] {
 }
 
 export function afterShowing(version: Version, file: TextFile, showing: Showing): Version {
-  const { firm = [], soft = [], isRead, isLook } = showing;
+  const { firm = [], soft = [], isRead, isLook, tag } = showing;
   return {
     ...version,
+    tag: version.tag ?? tag,
     snapshot: version.snapshot.including(file, [...firm, ...soft]),
     firm: mergeSpans([...version.firm, ...firm]),
     soft: mergeSpans([...version.soft, ...soft]),

@@ -3,17 +3,21 @@ import { MAX_UNDO_BYTES, MB } from "../limits.ts";
 import type { Words } from "../phrase.ts";
 import { isText, type Session } from "../session/session.ts";
 import { Budget } from "../text/budget.ts";
+import { newSpan } from "../text/hunks.ts";
 import { spansOf } from "../text/line-ranges.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { listed } from "../wording.ts";
+import { BriefRegions } from "./brief-regions.ts";
 import type { Draft } from "./draft.ts";
 import { changing, type Outcome } from "./plan.ts";
-import { canBeUndone } from "./record.ts";
+import { canBeUndone, getsTag } from "./record.ts";
 import { Regions } from "./regions.ts";
 import { faultLineOf } from "./syntax.ts";
 
 const DRIFT_NOTE =
   "someone else has shifted lines since your read. Your earlier anchors still work as they were shown.";
+/** Holds room for a tag, which is known only once the file is written. */
+const TAG_TO_COME = "000000";
 
 /** A change's answer within the budget, and the lines of each file that it shows. */
 export function answerOf(
@@ -24,11 +28,8 @@ export function answerOf(
   const notes = session.spell(notesOn(changing(outcomes), draft));
   const parts = outcomes.map((outcome) => ({
     from: outcome.from,
-    file: changedFile(outcome),
-    changed:
-      outcome.after && draft.shows !== "nothing"
-        ? new Regions(session, outcome, outcome.after, draft.shows === "regions")
-        : undefined,
+    file: { ...changedFile(outcome), ...(getsTag(session, outcome) && { tag: TAG_TO_COME }) },
+    changed: regionsOf(session, outcome, draft.shows),
   }));
   const [, ...laterNames] = changing(outcomes).map(({ path }) => path.name);
 
@@ -63,9 +64,19 @@ export function answerOf(
     shown.set(outcome, [
       ...spansOf(regions.flatMap(({ lines }) => lines)),
       ...(line ? [{ from: line, to: line }] : []),
+      // A new file has no hunks in the ledger to tell that the caller wrote its lines.
+      ...(getsTag(session, outcome) && !isText(outcome.from)
+        ? outcome.hunks.filter(({ added }) => added > 0).map(newSpan)
+        : []),
     ]);
   }
   return { result, shown };
+}
+
+function regionsOf(session: Session, outcome: Outcome, shows: Draft["shows"]): Regions | BriefRegions | undefined {
+  if (!outcome.after || shows === "nothing") return undefined;
+  if (session.isBrief && shows === "regions") return new BriefRegions(session, outcome, outcome.after);
+  return new Regions(session, outcome, outcome.after, shows === "regions");
 }
 
 export async function dryRunAnswerOf(

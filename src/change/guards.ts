@@ -1,6 +1,7 @@
 import { windowsNameNote } from "../fs/paths.ts";
 import { isText, type OpenText, type Session } from "../session/session.ts";
 import { escapedLine, foreignIndent } from "../slips/likely-slips.ts";
+import { refusePastedHeader, refusePastedNumbers } from "../slips/pasted-numbers.ts";
 import { refusePastedOutput } from "../slips/pasted-output.ts";
 import { linesIn, refuseStandIns } from "../slips/stand-ins.ts";
 import { type Passage, passagesOf } from "../text/passages.ts";
@@ -60,9 +61,12 @@ export function guard(session: Session, outcomes: readonly Outcome[], force: boo
 function refuseContent(session: Session, outcome: Outcome, passages: readonly Passage[]): void {
   const { from, path, lineCount } = outcome;
   const wasThere = linesIn(from?.text);
+  const newLines = passages.flatMap((passage) => passage.newLines);
+  refusePastedHeader(newLines, (tag, line) => session.tags.bearers(tag).length > 0 && !wasThere(line));
   if (isText(from)) {
-    const lines = [...passages.flatMap(({ newLines }) => newLines), ...startsOfInserts(from, outcome)];
+    const lines = [...newLines, ...startsOfInserts(from, outcome)];
     refusePastedOutput(from.text, lines, ownAnchorsOf(session, from), wasThere);
+    if (session.isBrief || session.ledgerOf(from).current.tag) refusePastedNumbers(from.text, newLines, wasThere);
   }
   refuseStandIns(path.name, passages, (from?.text?.lineCount() ?? 0) - lineCount, wasThere);
 }

@@ -32,8 +32,12 @@ export interface ChangeRecord {
   rows(staged: Staged): NewJournalRow[];
   /** By row. */
   copies: (Copy | undefined)[];
-  saveVersions(database: Database, staged: Staged): void;
+  /** What the new versions are called, now that they are on the disk. */
+  namesOf(staged: Staged): Map<Outcome, VersionNames>;
+  saveVersions(database: Database, names: ReadonlyMap<Outcome, VersionNames>): void;
 }
+
+export type VersionNames = Pick<Version, "identity" | "tag">;
 
 export function prepareRecord(
   session: Session,
@@ -42,6 +46,7 @@ export function prepareRecord(
 ): ChangeRecord {
   const keepsUndo = canBeUndone(outcomes);
   const prepared = outcomes.map((outcome) => ({
+    outcome,
     digestIn: (staged: Staged): string | null => (outcome.to && staged.get(outcome.to.real)?.digest) ?? null,
     row: journalRow(outcome, keepsUndo),
     isNew: !isText(outcome.from),
@@ -54,9 +59,15 @@ export function prepareRecord(
     rows: (staged) =>
       prepared.map(({ digestIn, row }) => ({ ...row, undo: row.undo && { ...row.undo, digest: digestIn(staged) } })),
     copies: keepsUndo ? copiesOf(session, outcomes) : [],
-    saveVersions(database, staged) {
+    namesOf: (staged) =>
+      new Map(
+        prepared
+          .filter(({ saveVersion }) => saveVersion)
+          .map(({ outcome, digestIn }) => [outcome, namesOf(session, outcome, digestIn(staged) as string)]),
+      ),
+    saveVersions(database, names) {
       const save = (all: typeof prepared): void => {
-        for (const { digestIn, saveVersion } of all) saveVersion?.(database, digestIn(staged) as string);
+        for (const { outcome, saveVersion } of all) saveVersion?.(database, names.get(outcome) as VersionNames);
       };
       // A ledger is saved under the name that it was loaded by, and then follows its file.
       save(prepared.filter(({ isNew }) => !isNew));
@@ -68,6 +79,16 @@ export function prepareRecord(
 
 function writesContent({ to, type, action, splices }: Outcome): boolean {
   return to !== undefined && type === "file" && (action !== "moved" || splices.length > 0);
+}
+
+export function getsTag(session: Session, outcome: Outcome): boolean {
+  return session.isBrief && outcome.after !== undefined && outcome.action !== "unchanged" && writesContent(outcome);
+}
+
+function namesOf(session: Session, outcome: Outcome, digest: string): VersionNames {
+  const { real } = outcome.path;
+  const identity = identityOf(statsOf(real), () => digest);
+  return { identity, tag: getsTag(session, outcome) ? session.tags.choose(real, identity) : undefined };
 }
 
 /** A `write` of what is there already shows that the agent knows the file as well as if it had written it. */
@@ -106,7 +127,7 @@ function prepareVersion(
   session: Session,
   outcome: Outcome,
   soft: LineSpan[],
-): (database: Database, digest: string) => void {
+): (database: Database, names: VersionNames) => void {
   const { from, path, after, hunks, kind } = outcome;
   const ledger: FileLedger | undefined = isText(from) ? session.ledgerOf(from) : undefined;
   const unshown = ownVersion(ledger?.current, UNWRITTEN, after, hunks, kind === "Write");
@@ -115,11 +136,11 @@ function prepareVersion(
   );
   if (moves.length > 0) unshown.moves = moves;
   const version = after ? afterShowing(unshown, after, { soft }) : unshown;
-  return (database, digest) => {
-    const identity = identityOf(statsOf(path.real), () => digest);
+  return (database, { identity, tag }) => {
     const next: Version = {
       ...version,
       identity,
+      tag,
       baseline: version.baseline === UNWRITTEN ? identity : version.baseline,
     };
     if (ledger) ledger.save(database, next);

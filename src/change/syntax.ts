@@ -23,7 +23,9 @@ export async function checkSyntax(session: Session, outcomes: readonly Outcome[]
   if (session.noCheck) return [];
   for (const outcome of outcomes) outcome.faults = await faultsOf(outcome);
   const broken = outcomes.filter(({ faults }) => faults?.length);
-  const told = broken.slice(0, TOLD_FILES).map((outcome) => describe(outcome, !isDryRun && !session.strict));
+  const told = broken
+    .slice(0, TOLD_FILES)
+    .map((outcome) => describe(outcome, !isDryRun && !session.strict && !session.isBrief));
   const others = broken.slice(TOLD_FILES).map(({ path }) => quoted(path.name));
   if (others.length > 0) told.push(`syntax errors in ${counted(others.length, "more file")}: ${listed(others)}`);
   if (!session.strict || broken.length === 0) return told;
@@ -45,14 +47,14 @@ export function faultLineOf({ faults, lineCount }: Outcome): number | undefined 
   return faults?.[0] && lineCount > 0 ? Math.max(1, Math.min(faults[0].line, lineCount)) : undefined;
 }
 
-/** A line that was not written has no anchor. */
-function describe(outcome: Outcome, isWritten: boolean): string {
+/** A line that was not written has no anchor, and a brief answer has the tag in its header. */
+function describe(outcome: Outcome, hasAnchor: boolean): string {
   const { path, faults, hunks, kind } = outcome;
   const after = outcome.after as TextFile;
   const number = faultLineOf(outcome) ?? 1;
   const line = after.line(number);
   const shown = line && showLine(after, line, SHOWN_CHARS);
-  const place = !shown ? "its end" : isWritten ? formatLine(shown) : `line ${number}: ${shown.text}`;
+  const place = !shown ? "its end" : hasAnchor ? formatLine(shown) : `line ${number}: ${shown.text}`;
   const spans = hunks.map(newSpan);
   const isNear = spans.some(({ from, to }) => from - NEAR_LINES <= number && number <= to + NEAR_LINES);
   const changes = hunks.map(({ newLine, removed, added }) => `line ${newLine} (-${removed}/+${added})`);

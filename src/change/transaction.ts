@@ -13,7 +13,7 @@ import { Draft } from "./draft.ts";
 import { guard } from "./guards.ts";
 import { JournalEntry, settleKilledChanges } from "./journal-entry.ts";
 import { changing, type Outcome, outcomeOf, vacatingFirst } from "./plan.ts";
-import { prepareRecord, recordIdleReversal, recordRewrite } from "./record.ts";
+import { prepareRecord, recordIdleReversal, recordRewrite, type VersionNames } from "./record.ts";
 import { shiftedStringNotes } from "./shifted-strings.ts";
 import { checkSyntax } from "./syntax.ts";
 
@@ -61,13 +61,17 @@ export function transact(
 async function carryOut(session: Session, draft: Draft, outcomes: readonly Outcome[]): Promise<ChangeResult> {
   const { result, shown } = answerOf(session, draft, outcomes);
   const changes = changing(outcomes);
-  const entry = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.reversal) : undefined;
+  const { entry, names } = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.reversal) : {};
   for (const outcome of outcomes) {
     if (outcome.action === "unchanged" && outcome.kind === "Write") recordRewrite(session, outcome);
   }
   result.change = entry ? entry.number : recordIdleReversal(session, draft);
   const late = entry?.notes() ?? [];
-  return late.length === 0 ? result : { ...result, notes: [...late, ...result.notes] };
+  if (late.length === 0 && !session.isBrief) return result;
+  const files = result.files.map((file, index) =>
+    file.tag ? { ...file, tag: names?.get(outcomes[index] as Outcome)?.tag } : file,
+  );
+  return { ...result, files, notes: [...late, ...result.notes] };
 }
 
 async function commitAndRecord(
@@ -75,7 +79,7 @@ async function commitAndRecord(
   changes: readonly Outcome[],
   shown: ReadonlyMap<Outcome, LineSpan[]>,
   reversal: Reversal | undefined,
-): Promise<JournalEntry> {
+): Promise<{ entry?: JournalEntry; names?: Map<Outcome, VersionNames> }> {
   const record = prepareRecord(session, changes, shown);
   const entry = new JournalEntry(session, changes, reversal);
   const staged = await commit(
@@ -91,10 +95,11 @@ async function commitAndRecord(
     entry.abandon();
     throw error;
   });
+  const names = record.namesOf(staged);
   session.store.keepShown(session.agent, [...staged.keys()], (database) => {
     activity.observer?.step("confirming the change");
-    record.saveVersions(database, staged);
+    record.saveVersions(database, names);
     entry.confirm(database);
   });
-  return entry;
+  return { entry, names };
 }

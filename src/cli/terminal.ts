@@ -55,7 +55,7 @@ export const TERMINAL: Style = {
   ...PLAIN,
   // Colours take bytes but no room.
   bytesOf: (text) => Buffer.byteLength(Bun.stripANSI(forTerminal(text))),
-  header: (path) => paint("bold", PLAIN.header(path)),
+  header: (file) => paint("bold", PLAIN.header(file)),
   lines: (lines, changes) => (changes ? withChanges(lines, changes) : lines.map((line) => anchored(line))).join("\n"),
   table(rows) {
     const widthOf = (cell = ""): number => Bun.stringWidth(escapeForTerminal(cell));

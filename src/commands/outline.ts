@@ -1,5 +1,6 @@
 import type { Command, OneOrMore } from "./command.ts";
 import { ENCODING, GLOB, NO_IGNORE, PATHS } from "./fields.ts";
+import type { Tagged } from "./results.ts";
 
 export interface OutlineInput {
   /** Files or folders. Defaults to the project. */
@@ -23,7 +24,7 @@ export interface OutlineSymbol {
   depth: number;
 }
 
-export interface OutlineFile {
+export interface OutlineFile extends Tagged {
   path: string;
   language: string | null;
   symbols: OutlineSymbol[];

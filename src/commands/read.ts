@@ -3,7 +3,7 @@ import { DEFAULT_READ_LINES } from "../limits.ts";
 import { argument, say } from "../phrase.ts";
 import type { Command, Habits, OneOrMore } from "./command.ts";
 import { ENCODING, PATHS } from "./fields.ts";
-import type { AnchoredLine } from "./results.ts";
+import type { AnchoredLine, Tagged } from "./results.ts";
 
 export interface ReadInput {
   path: OneOrMore;
@@ -21,7 +21,7 @@ export interface ReadInput {
   encoding?: string;
 }
 
-export interface ReadFile {
+export interface ReadFile extends Tagged {
   path: string;
   lines: AnchoredLine[];
   /** Null where it was not counted: over 64 MB, or after an error. */

@@ -7,6 +7,11 @@ export interface AnchoredLine {
   text: string;
 }
 
+export interface Tagged {
+  /** With `brief`: names this version of the file, whose lines are then the targets `${line}@${tag}`. */
+  tag?: string;
+}
+
 export interface ChangeInput {
   /** Run every check and give a diff, but change nothing. */
   dryRun?: boolean;
@@ -19,11 +24,14 @@ export interface Region {
   lines: AnchoredLine[];
   /** How the lines below it moved, by the example of the first of them. */
   shift: { by: number; oldLine: number; newLine: number } | null;
-  /** With `showRemoved`: at `line`, `added` lines took the place of these. Many are given by the first few. */
+  /**
+   * With `showRemoved`: at `line`, `added` lines took the place of these. Many are given by the first few.
+   * With `brief` the same, by the start of the first; `lines` then has only the context.
+   */
   changes?: { line: number; added: number; removed: string[]; moreRemoved: number }[];
 }
 
-export interface ChangedFile {
+export interface ChangedFile extends Tagged {
   path: string;
   action: "created" | "updated" | "moved" | "deleted" | "unchanged";
   type: "file" | "directory" | "symlink";

@@ -5,7 +5,7 @@ import { escapeLiteral } from "../text/literal.ts";
 import { quoted } from "../wording.ts";
 import type { Command, Field, Habits, OneOrMore } from "./command.ts";
 import { ENCODING, EXCLUDE, excluding, GLOB, IGNORE_CASE, limit, MULTILINE, NO_IGNORE, PATHS, WORD } from "./fields.ts";
-import type { AnchoredLine } from "./results.ts";
+import type { AnchoredLine, Tagged } from "./results.ts";
 
 export interface SearchInput {
   pattern: string;
@@ -34,7 +34,7 @@ export interface SearchInput {
 
 export interface SearchResult {
   /** `hits` has the numbers of the lines that match; the other lines are context. Both are empty for paths or counts. */
-  files: { path: string; lines: AnchoredLine[]; hits: number[]; count?: number }[];
+  files: (Tagged & { path: string; lines: AnchoredLine[]; hits: number[]; count?: number })[];
   cutBy: "limit" | "budget" | null;
   searched: number;
   ignored: number;

@@ -12,6 +12,8 @@ export interface Settings {
   deny?: readonly string[];
   /** The budget for an answer's text. Defaults to 30,000; 0 lifts it. */
   maxBytes?: number;
+  /** Show plain line numbers under one tag for each file, in place of a hash on each line. */
+  brief?: boolean;
   /** Refuse a change that leaves a file with a new syntax error. */
   strict?: boolean;
   /** Skip the syntax check. */
@@ -53,6 +55,12 @@ export const SETTINGS: FieldsOf<Settings> = {
     description: `The answer's budget: ${DEFAULT_MAX_BYTES} by default, 0 lifts it`,
     isEvident: true,
   },
+  brief: {
+    type: "flag",
+    variable: "LINEPIN_BRIEF",
+    description: "Plain line numbers under a tag, named as 12@k3f9; costs fewer tokens",
+    isEvident: true,
+  },
   strict: {
     type: "flag",
     variable: "LINEPIN_STRICT",
@@ -66,4 +74,4 @@ export const SETTINGS: FieldsOf<Settings> = {
 };
 
 /** What a call to the server may set for itself. The others are the server's, so that no call can widen them. */
-export const CALL_SETTINGS = ["agent", "maxBytes", "strict", "noCheck"] as const satisfies (keyof Settings)[];
+export const CALL_SETTINGS = ["agent", "maxBytes", "brief", "strict", "noCheck"] as const satisfies (keyof Settings)[];

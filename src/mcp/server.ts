@@ -36,7 +36,7 @@ export async function serve(given: Settings, encoding: string | undefined): Prom
   };
   const newServer = (): Server => {
     const server = new Server({ name: "linepin", version }, { capabilities: { tools: {} } });
-    server.setRequestHandler("tools/list", () => ({ tools: JSON.parse(toolList()) }));
+    server.setRequestHandler("tools/list", () => ({ tools: JSON.parse(toolList(settings.brief)) }));
     server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
       callInTurn(params.name, params.arguments ?? {}, mcpReq.signal),
     );

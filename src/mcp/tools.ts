@@ -1,4 +1,5 @@
 import { CALLS_BY_NAME } from "../calls.ts";
+import { briefly } from "../commands/briefly.ts";
 import type { Command, Field, Fields, FieldType } from "../commands/command.ts";
 import { SETTINGS } from "../commands/settings.ts";
 import { separated } from "../phrase.ts";
@@ -49,6 +50,7 @@ function toolOf(name: string, { description, advice, changesFiles, isChecked, fi
 }
 
 /** As JSON, since that leaves out what is undefined. */
-export function toolList(): string {
-  return JSON.stringify([...CALLS_BY_NAME].map(([name, { command }]) => toolOf(name, command)));
+export function toolList(isBrief = false): string {
+  const list = JSON.stringify([...CALLS_BY_NAME].map(([name, { command }]) => toolOf(name, command)));
+  return isBrief ? briefly(list) : list;
 }

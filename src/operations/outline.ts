@@ -5,6 +5,7 @@ import { declarationsOf, languageOfFile, whyUnparsed } from "../session/code-of.
 import { isText, type OpenText, type Session } from "../session/session.ts";
 import { Survey } from "../session/survey.ts";
 import { Budget } from "../text/budget.ts";
+import type { LineSpan } from "../text/sorted.ts";
 
 export async function outline(input: OutlineInput, session: Session): Promise<OutlineResult> {
   const survey = new Survey(session, input);
@@ -24,9 +25,16 @@ export async function outline(input: OutlineInput, session: Session): Promise<Ou
     if (!isWhole) break;
   }
   const notes = session.spell([...(outlines.length === 0 ? await survey.whyEmpty() : []), ...survey.walk.notes()]);
-  const result = session.fit((budget): OutlineResult => ({ ...within(outlines, isWhole, budget), notes }));
-  session.keepShown(opened.slice(0, result.files.length).map((file) => [file, { isLook: true }]));
+  const tags = session.tagsOf(opened);
+  const tagged = outlines.map((own, index) => ({ ...own, ...tags[index] }));
+  const result = session.fit((budget): OutlineResult => ({ ...within(tagged, isWhole, budget), notes }));
+  session.keepShown(result.files.map((own, index) => [opened[index] as OpenText, { isLook: true, soft: endsOf(own) }]));
   return result;
+}
+
+/** Under a tag, the numbers of an outline are targets. */
+function endsOf({ tag, symbols }: OutlineFile): LineSpan[] {
+  return tag ? symbols.flatMap(({ line, endLine }) => [line, endLine].map((end) => ({ from: end, to: end }))) : [];
 }
 
 function openIfCode(session: Session, survey: Survey, entry: Entry): OpenText | undefined {

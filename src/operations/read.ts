@@ -135,7 +135,8 @@ function readAnchored(session: Session, paths: readonly Named[], asked: Columns 
     }));
     const files = layOut(slots, budget).map(({ path, wanted, open, page, error }): ReadFile => {
       const { lines, next } = page?.finish("ranges" in wanted && wanted.isAll) ?? { lines: [], next: null };
-      return { path, lines, totalLines: open ? totalOf(open.file, wanted) : null, next, error };
+      const totalLines = open ? totalOf(open.file, wanted) : null;
+      return { path, ...(open && session.tagOf(open.file)), lines, totalLines, next, error };
     });
     const notes = [...aboutEncodings, ...(Number.isFinite(asked?.to) ? [] : cutLineNotes(sources, files, columns))];
     const firstLeftOut = paths[files.length]?.path;

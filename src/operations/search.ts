@@ -41,8 +41,10 @@ export async function search(input: SearchInput, session: Session): Promise<Sear
   if (parts.length === 0 && !cutBy) notes.push(...patternNotes(input.pattern, input), ...(await survey.whyEmpty()));
   notes.push(...survey.walk.notes(), ...encodingNotes(shownIn(parts)));
   const counts = { searched: survey.searched, ignored: survey.walk.ignored };
+  const tags = session.tagsOf(opened);
+  const tagged = parts.map((part, index) => ({ ...part, ...tags[index] }));
   const result = session.fit((budget): SearchResult => {
-    const { files, complete } = partsWithin(session, parts, budget);
+    const { files, complete } = partsWithin(session, tagged, budget);
     return { files, cutBy: complete ? cutBy : "budget", ...counts, notes: session.spell(notes) };
   });
   session.keepShown(shownIn(result.files).map((file) => [file, { firm: file.spans }]));

@@ -4,18 +4,22 @@ import type { TextEdit } from "../requests/edits.ts";
 import { formatPlace } from "../requests/target.ts";
 import { patternNotes } from "../search/why-no-hits.ts";
 import type { OpenText, Session } from "../session/session.ts";
-import { Excerpts } from "../showing/excerpts.ts";
+import { Excerpts, headerOf } from "../showing/excerpts.ts";
 import type { Match } from "../splicing/find.ts";
 import { findNearMiss } from "../splicing/near-miss.ts";
-import { formatLines, type ShownLine } from "../text/anchor.ts";
+import type { ShownLine } from "../text/anchor.ts";
 import { listed, quoted } from "../wording.ts";
 
 /** The file's whole text where the budget has room for it, else the lines that the message shows. */
-export function contentOf({ maxBytes }: Session, { text }: OpenText, shown: readonly ShownLine[]): string {
+export function contentOf(session: Session, file: OpenText, shown: readonly ShownLine[]): string {
+  const { maxBytes, ruler } = session;
+  const { text } = file;
   const { encoding, markLength } = text.format;
-  if (maxBytes > 0 && text.size > (maxBytes + 1) * encoding.unit) return formatLines(shown);
+  const excerpt = (): string =>
+    shown.length > 0 ? [headerOf(session, file) ?? [], ruler.lines(shown)].flat().join("\n") : "";
+  if (maxBytes > 0 && text.size > (maxBytes + 1) * encoding.unit) return excerpt();
   const content = encoding.decode(text.bytes(markLength, text.size));
-  return maxBytes === 0 || Buffer.byteLength(content) <= maxBytes ? content : formatLines(shown);
+  return maxBytes === 0 || Buffer.byteLength(content) <= maxBytes ? content : excerpt();
 }
 
 /** `subject` is "The text", or names the edit of a batch. `first` has the first few of `count` matches. */
@@ -72,7 +76,9 @@ export function noMatch(
   const file = files[0] as OpenText;
   const remedy = /^\d+:[0-9a-f]{3}\|/m.test(find)
     ? "Leave the anchors (N:hhh|) out of the text."
-    : "Use search or read to see the text as it is.";
+    : session.isBrief && /^\d+\t/m.test(find)
+      ? "Leave the line numbers out of the text."
+      : "Use search or read to see the text as it is.";
   const data = { path: file.path.name, differences: [], lines: [] };
   return new SearchTextNotFoundError(
     [`${where} Nothing was changed. ${remedy}`, ...causesInText(edit)],

@@ -1,8 +1,8 @@
 import { unseenSinceLook } from "../anchors/interior.ts";
-import { resolveTargets } from "../anchors/resolve.ts";
+import { type Resolution, resolveTargets } from "../anchors/resolve.ts";
 import { UsageError } from "../errors.ts";
 import type { Place, Target } from "../requests/target.ts";
-import { formatPlace } from "../requests/target.ts";
+import { formatPlace, isBare, positionsOf } from "../requests/target.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { counted } from "../wording.ts";
@@ -34,7 +34,7 @@ export async function locateAll(
   const byLine = wanted.filter(({ place }) => !("symbol" in place));
   for (const [file, own] of Map.groupBy(byLine, (one) => one.file)) {
     const targets = own.map(({ place }) => place as Target);
-    for (const [index, resolution] of resolveTargets(file.text, session.ledgerOf(file), targets).entries()) {
+    for (const [index, resolution] of (await resolveIn(session, file, targets)).entries()) {
       const one = own[index] as Wanted;
       if (resolution.kind === "found") located.set(one, resolution.span);
       else failures.push({ ...one, explain: resolution.explain });
@@ -55,6 +55,15 @@ export async function locateAll(
   }
   if (failures.length > 0) throw refusalOf(session, failures, call);
   return located;
+}
+
+async function resolveIn(session: Session, file: OpenText, targets: readonly Target[]): Promise<Resolution[]> {
+  const bare = session.isBrief ? targets.find((target) => positionsOf(target).some(isBare)) : undefined;
+  const hasTags = targets.some(({ start, end }) => start.tag ?? end.tag);
+  if (!bare && !hasTags) return resolveTargets(file.text, session.ledgerOf(file), targets);
+  const tagged = new (await import("./tagged.ts")).TaggedTargets(session, file);
+  if (bare) throw tagged.bareNumberError(bare);
+  return tagged.resolve(targets);
 }
 
 /** @throws UsageError unless the target is lines that exist. */

@@ -1,6 +1,6 @@
 import { driftsIn } from "../anchors/numbers.ts";
 import { readingsOf } from "../anchors/readings.ts";
-import { formatPlace, positionsOf } from "../requests/target.ts";
+import { formatPlace, isBare, positionsOf } from "../requests/target.ts";
 import type { Session } from "../session/session.ts";
 import { droppedLeads } from "../slips/dropped-leads.ts";
 import { repeatedNeighbour } from "../slips/pasted-output.ts";
@@ -18,10 +18,10 @@ export function notesOnTargets(session: Session, located: ReadonlyMap<Wanted, Lo
   const all = [...located].map(([wanted, span]) => ({ ...wanted, first: span.named ?? span.from, last: span.to }));
   const moved = all
     .filter(({ place, first, last }) => positionsOf(place).some(({ line }, index) => line !== (index ? last : first)))
+    // A tag's numbers are meant to outlive the caller's own shifts.
+    .filter(({ file, place }) => !positionsOf(place).some(({ tag }) => tag) || session.ledgerOf(file).current.drifted)
     .map(({ place, first }) => `${formatPlace(place)} to line ${first}`);
-  const numbered = all.filter(({ place }) =>
-    positionsOf(place).some(({ line, hash }) => hash === undefined && line > 0),
-  );
+  const numbered = all.filter(({ place }) => positionsOf(place).some(isBare));
   const unchecked = [...Map.groupBy(numbered, ({ file }) => file)]
     .filter(([file]) => session.ledgerOf(file).current.drifted)
     .flatMap(([file, own]) => {

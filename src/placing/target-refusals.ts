@@ -42,10 +42,16 @@ function describe({ file, place, number, refusal }: Explained, isBatch: boolean)
     const doubt = refusal.mayBeGone ? "may be gone, or mean" : "could mean";
     return `Ambiguous anchor: since the file changed, ${target} ${doubt} ${lines} ${places}:`;
   }
+  const stale = positionsOf(place).some(({ tag }) => tag) ? "Stale anchor" : "Stale anchor (hash mismatch)";
+  const thereNow = file.text.hasLine(1) ? " There now:" : "";
+  if (refusal.kind === "unshown") {
+    const instead = refusal.otherTag ? `, but under @${refusal.otherTag}` : "";
+    return `${stale}: ${target} was not shown under that tag${instead}.${thereNow}`;
+  }
   if (refusal.kind === "unseen") {
     const lines = listed(refusal.unseen.map(formatSpan));
     return (
-      `Stale anchor (hash mismatch): ${target} takes in lines that you have not seen since someone else ` +
+      `${stale}: ${target} takes in lines that you have not seen since someone else ` +
       `changed the file (${lines}). There now:`
     );
   }
@@ -53,15 +59,16 @@ function describe({ file, place, number, refusal }: Explained, isBatch: boolean)
     unknown: file.text.hasLine(positionsOf(place).at(-1)?.line ?? 0)
       ? "is not what that line holds"
       : `is past the end (${counted(file.text.lineCount(), "line")})`,
+    "unknown tag": "has a tag that is not known for this file",
     caller: "was replaced or removed by an earlier change of yours",
     other: "was changed or removed by someone else",
     untracked: "cannot be followed for sure, since someone else has changed this very large file",
   }[refusal.cause];
-  return `Stale anchor (hash mismatch): ${target} ${cause}.${file.text.hasLine(1) ? " There now:" : ""}`;
+  return `${stale}: ${target} ${cause}.${thereNow}`;
 }
 
 function spansToShow({ refusal }: Explained): LineSpan[] {
-  if (refusal.kind === "stale") return refusal.spans;
+  if ("spans" in refusal) return refusal.spans;
   if (refusal.kind === "unseen") return shorten(refusal.span, refusal.unseen);
   const ends = ({ from, to }: LineSpan): LineSpan[] => [from, to].map((line) => ({ from: line, to: line }));
   return refusal.candidates

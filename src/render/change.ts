@@ -4,8 +4,9 @@ import type { MessagePart } from "../errors.ts";
 import { argument, say } from "../phrase.ts";
 import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
+import { changeParts } from "./brief.ts";
 import { describeEntry } from "./log.ts";
-import { type Style, verbatim } from "./style.ts";
+import { gapIn, type Style, verbatim } from "./style.ts";
 
 type Headline = (file: ChangedFile, name: string) => string;
 
@@ -59,12 +60,14 @@ function hintOf({ lines, shift }: Region, isLast: boolean): MessagePart[] {
 
 function partsOf(file: ChangedFile, headline: Headline, style: Style): MessagePart[] {
   const { regions, regionsLeftOut } = file;
+  const heading = verbatim(headline(file, escapeName(file.path)));
+  if (file.tag) return [...(file.action === "moved" ? [heading] : []), ...changeParts(file, style)];
   const shown = regions.flatMap((region, index) => [
     "",
     ...linesOf(region, style),
     ...hintOf(region, index === regions.length - 1 && regionsLeftOut === 0),
   ]);
-  return [verbatim(headline(file, escapeName(file.path))), ...shown];
+  return [heading, ...shown];
 }
 
 function unchangedLine(files: readonly ChangedFile[], headline: Headline): MessagePart[] {
@@ -110,7 +113,7 @@ function render({ files, filesLeftOut, diff, notes }: ChangeResult, headline: He
     lineOf,
   );
   const named = changed.slice(0, changed.length - filesLeftOut);
-  const gapAfter = (file: ChangedFile | undefined): string[] => (file?.regions.length ? [""] : []);
+  const gapAfter = (file: ChangedFile | undefined): string[] => (file?.regions.length ? gapIn(style) : []);
   const [totals, rest] = cutFrame(changed, filesLeftOut);
   const body = [
     ...totals,
@@ -130,11 +133,12 @@ function renderReplaced({ files, filesLeftOut, replaced, notes }: ChangeResult, 
   const isIdle = files.every(({ action }) => action === "unchanged");
   const body = [
     `Replaced ${replaced} occurrence(s) in ${changed.length} file(s).${isIdle ? " No change: nothing differs." : ""}`,
-    ...named.map(({ path, edits }) => `${path}: ${edits}`),
-    ...shown.flatMap(({ path, regions }) => [
-      "",
-      verbatim(style.header(path)),
-      ...regions.flatMap((region) => linesOf(region, style)),
+    // A brief answer names no file twice.
+    ...named.filter(({ tag, regions }) => !tag || regions.length === 0).map(({ path, edits }) => `${path}: ${edits}`),
+    ...shown.flatMap((file) => [
+      ...gapIn(style),
+      verbatim(style.header(file)),
+      ...file.regions.flatMap((region) => linesOf(region, style)),
     ]),
     ...(isCut ? ["[the change is complete; only this answer is cut]"] : []),
   ];

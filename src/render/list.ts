@@ -1,8 +1,9 @@
-import type { ListResult } from "../commands/list.ts";
+import type { ListEntry, ListResult } from "../commands/list.ts";
 import type { Words } from "../phrase.ts";
 import { argument, flag, say } from "../phrase.ts";
 import { escapeCell } from "../wording.ts";
 import type { Answer } from "./answer.ts";
+import { folderLines } from "./brief.ts";
 import { type Style, verbatim } from "./style.ts";
 import { formatTime } from "./time.ts";
 
@@ -14,16 +15,14 @@ export function ignoredSentence(ignored: number): Words {
     : "Ignore rules hid nothing.";
 }
 
+function rowOf({ path, type, size, modified }: ListEntry): string[] {
+  return [escapeCell(path), type, `${size}`, formatTime(modified)];
+}
+
 export function renderList({ entries, cutBy, ignored, notes }: ListResult, style: Style): Answer {
   if (entries.length === 0 && !cutBy)
     return { body: [say`No files or folders found. ${ignoredSentence(ignored)}`], notes };
-  const rows = entries.map(({ path, type, size, modified }) => [
-    escapeCell(path),
-    type,
-    `${size}`,
-    formatTime(modified),
-  ]);
-  const body = [verbatim(style.table([HEAD, ...rows]))];
+  const body = [verbatim(style.isBrief ? folderLines(entries) : style.table([HEAD, ...entries.map(rowOf)]))];
   const lift = argument(cutBy === "limit" ? "limit" : "maxBytes");
   if (cutBy)
     body.push(

@@ -3,7 +3,7 @@ import type { MessagePart } from "../errors.ts";
 import { argument, say } from "../phrase.ts";
 import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
-import { isHeaded, type Style, verbatim } from "./style.ts";
+import { gapIn, isHeaded, type Style, verbatim } from "./style.ts";
 
 function rowsOf({ path, symbols, skipped }: OutlineFile): MessagePart {
   if (skipped) return `No outline of ${path}: ${skipped}. Use read or search.`;
@@ -21,8 +21,8 @@ export function renderOutline(
 ): Answer {
   if (files.length === 0) return { body: ["No file with declarations was found."], notes };
   const body = files.flatMap((file, index) => [
-    ...(index > 0 ? [""] : []),
-    ...(isHeaded(files, input.path) ? [verbatim(style.header(file.path))] : []),
+    ...(index > 0 ? gapIn(style) : []),
+    ...(isHeaded(files, input.path) ? [verbatim(style.header(file))] : []),
     ...(cutBy && !file.skipped && file.symbols.length === 0 ? [] : [rowsOf(file)]),
   ]);
   const remedy = say`name fewer files, or raise ${argument("maxBytes")}`;

@@ -3,7 +3,7 @@ import type { MessagePart } from "../errors.ts";
 import type { Words } from "../phrase.ts";
 import { argument, say } from "../phrase.ts";
 import type { Answer } from "./answer.ts";
-import { isHeaded, type Style, verbatim } from "./style.ts";
+import { gapIn, isHeaded, type Style, verbatim } from "./style.ts";
 
 function footer({ lines, totalLines, next }: ReadFile): Words {
   const [first, last] = [lines[0], lines.at(-1)];
@@ -21,9 +21,9 @@ function partsOf(file: ReadFile, style: Style): MessagePart[] {
 export function renderRead({ files, content, notes }: ReadResult, style: Style, input: ReadInput): Answer {
   if (content !== null) return { body: [verbatim(content)], notes, isPlain: true };
   const body = files.flatMap((file, index) => [
-    ...(index > 0 ? [""] : []),
+    ...(index > 0 ? gapIn(style) : []),
     ...(isHeaded(files, input.symbol === undefined ? files[0]?.path : input.path)
-      ? [verbatim(style.header(file.path))]
+      ? [verbatim(style.header(file))]
       : []),
     ...partsOf(file, style),
   ]);

@@ -3,7 +3,7 @@ import { argument, say } from "../phrase.ts";
 import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { ignoredSentence } from "./list.ts";
-import { type Style, verbatim } from "./style.ts";
+import { gapIn, type Style, verbatim } from "./style.ts";
 
 export function renderSearch(result: SearchResult, style: Style, input: SearchInput): Answer {
   const { files, cutBy, searched, ignored, notes } = result;
@@ -11,9 +11,10 @@ export function renderSearch(result: SearchResult, style: Style, input: SearchIn
     return { body: [say`No matches in ${counted(searched, "file")}. ${ignoredSentence(ignored)}`], notes };
   }
   const showsPaths = input.count || input.filesWithMatches;
-  const body = files.flatMap(({ path, lines, count }, index) => {
+  const body = files.flatMap((file, index) => {
+    const { path, lines, count } = file;
     if (showsPaths) return verbatim(escapeName(path) + (count === undefined ? "" : `:${count}`));
-    return [...(index > 0 ? [""] : []), verbatim(style.header(path)), verbatim(style.lines(lines))];
+    return [...(index > 0 ? gapIn(style) : []), verbatim(style.header(file)), verbatim(style.lines(lines))];
   });
   const hits = files.reduce((sum, file) => sum + file.hits.length, 0);
   const shown = showsPaths ? counted(files.length, "file") : counted(hits, "hit");

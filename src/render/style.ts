@@ -1,5 +1,5 @@
 import type { OneOrMore } from "../commands/command.ts";
-import type { AnchoredLine, Region } from "../commands/results.ts";
+import type { AnchoredLine, Region, Tagged } from "../commands/results.ts";
 import type { MessagePart } from "../errors.ts";
 import type { Spelling } from "../phrase.ts";
 import { AS_FLAGS } from "../phrase.ts";
@@ -8,7 +8,8 @@ import { escapeName } from "../wording.ts";
 
 /** The parts of an answer that differ between front ends. */
 export interface Style {
-  header(path: string): string;
+  isBrief: boolean;
+  header(file: Tagged & { path: string }): string;
   lines(lines: readonly AnchoredLine[], changes?: Region["changes"]): string;
   /** The first row is the head. */
   table(rows: readonly (readonly string[])[]): string;
@@ -22,7 +23,8 @@ export interface Style {
 
 /** What programs get. */
 export const PLAIN: Style = {
-  header: (path) => `==> ${escapeName(path)} <==`,
+  isBrief: false,
+  header: ({ path }) => `==> ${escapeName(path)} <==`,
   lines: formatLines,
   table([head = [], ...rows]) {
     const rule = `|${head.map(({ length }) => "-".repeat(length + 2)).join("|")}|`;
@@ -39,8 +41,14 @@ export function verbatim(text: string): MessagePart {
   return { verbatim: text };
 }
 
-/** One file goes without a header if the caller named just that file, and not a folder with it. */
-export function isHeaded(files: readonly { path: string }[], typed: OneOrMore | undefined): boolean {
+/** What parts one file's lines from the next header. */
+export function gapIn({ isBrief }: Style): string[] {
+  return isBrief ? [] : [""];
+}
+
+/** One file goes without a header if it has no tag, and the caller named just that file, and not a folder with it. */
+export function isHeaded(files: readonly (Tagged & { path: string })[], typed: OneOrMore | undefined): boolean {
+  if (files[0]?.tag) return true;
   const [path, ...others] = [typed ?? "."].flat();
   const nameOf = (name = ""): string | undefined => name.split(/[\\/]/).at(-1);
   return files.length > 1 || others.length > 0 || nameOf(path) !== nameOf(files[0]?.path);

@@ -1,10 +1,13 @@
 import { UsageError } from "../errors.ts";
 import { quoted } from "../wording.ts";
 
-/** An anchor, or a bare line number, which is not checked. */
+/** A line number with its hash, with a tag, or bare, which is not checked. */
 export interface Position {
   line: number;
   hash?: string;
+  tag?: string;
+  /** Of the version that the tag names, once that has been looked up. */
+  identity?: string;
 }
 
 /** One line, where `start` and `end` are the same object, or an inclusive range. */
@@ -22,6 +25,7 @@ const POSITION = String.raw`(\d{1,15})(?::([0-9a-f]{3}))?`;
 const PLAIN = new RegExp(String.raw`^${POSITION}\|?(?:\s*[,-]\s*${POSITION}(?:\|.*)?)?$`, "is");
 /** Anchors pasted with their `|text`. The text may hold commas, so only a whole anchor starts a range's end. */
 const PASTED = /^(\d{1,15}):([0-9a-f]{3})\|[^\n]*?(?:,\s*(\d{1,15}):([0-9a-f]{3})(?:\|[^\n]*)?)?$/i;
+const TAGGED = /^(\d{1,15})(?:@([0-9a-z]{4,}))?(?:\s*[,-]\s*(\d{1,15})(?:@([0-9a-z]{4,}))?)?$/;
 
 export function parsePlace(text: string): Place {
   const [, kind, rest = ""] = /^\s*(symbol|block):(.*)$/is.exec(text) ?? [];
@@ -32,7 +36,7 @@ export function parsePlace(text: string): Place {
   if (kind.toLowerCase() === "symbol" && rest.trim() !== "") return { symbol: rest.trim() };
   const target = parseTarget(rest || text);
   if (target.start === target.end && target.start.line > 0) return { ...target, isBlock: true };
-  throw new UsageError("block: takes the anchor of the block's first line alone, as in block:12:a3f.");
+  throw new UsageError("block: takes the anchor of the block's first line alone, and no range.");
 }
 
 /** Whether a word of a command line has the form of a target. */
@@ -44,11 +48,27 @@ export function positionsOf(place: Place): Position[] {
   return "symbol" in place ? [] : [...new Set([place.start, place.end])];
 }
 
+export function isBare({ line, hash, tag }: Position): boolean {
+  return line > 0 && hash === undefined && tag === undefined;
+}
+
+/** One tag stands for both ends of a range. */
+function parseTagged(text: string): Target | undefined {
+  const [, startLine, startTag, endLine, endTag] = TAGGED.exec(text.trim().toLowerCase()) ?? [];
+  if (!(startTag ?? endTag)) return undefined;
+  const at = (line: number, tag: string | undefined): Position => (line === 0 ? { line } : { line, tag });
+  const start = at(Number(startLine), startTag ?? endTag);
+  const end = at(Number(endLine ?? startLine), endTag ?? startTag);
+  return { start, end: end.line === start.line && end.tag === start.tag ? start : end };
+}
+
 function parseTarget(text: string): Target {
+  const tagged = parseTagged(text);
+  if (tagged) return tagged;
   const [, startLine, startHash, endLine, endHash] = PLAIN.exec(text.trim()) ?? PASTED.exec(text.trim()) ?? [];
   if (startLine === undefined) {
     throw new UsageError(
-      `${quoted(text)} is not a target. Use an anchor from read (12:a3f), a range (12:a3f,15:6e4), line numbers (12 or 12,15), symbol:NAME or block:12:a3f.`,
+      `${quoted(text)} is not a target. Use an anchor (12:a3f), a range (12:a3f,15:6e4), numbers with a header's tag (12@k3f9, 12,15@k3f9), symbol:NAME or block:ANCHOR.`,
     );
   }
   const start = position(startLine, startHash);
@@ -67,6 +87,10 @@ function position(line: string, hash: string | undefined): Position {
 
 export function formatPlace(place: Place): string {
   if ("symbol" in place) return `symbol:${quoted(place.symbol).slice(1, -1)}`;
-  const anchors = positionsOf(place).map(({ line, hash }) => (hash === undefined ? `${line}` : `${line}:${hash}`));
+  const anchors = positionsOf(place).map((position) => {
+    const { line, hash, tag } = position;
+    if (hash !== undefined) return `${line}:${hash}`;
+    return tag === undefined || (position !== place.end && tag === place.end.tag) ? `${line}` : `${line}@${tag}`;
+  });
   return (place.isBlock ? "block:" : "") + anchors.join();
 }

@@ -1,4 +1,4 @@
-import type { AnchoredLine } from "../commands/results.ts";
+import type { AnchoredLine, Tagged } from "../commands/results.ts";
 import type { MessagePart } from "../errors.ts";
 import type { Spelling } from "../phrase.ts";
 import { AS_FLAGS } from "../phrase.ts";
@@ -11,9 +11,19 @@ export interface Ruler {
   parts(parts: readonly MessagePart[]): number;
   /** The least that one shown line takes. */
   line(line: AnchoredLine): number;
+  /** Lines as a refusal shows them, and the header that they need, if any. */
+  lines(lines: readonly AnchoredLine[]): string;
+  header(file: Tagged & { path: string }): string | undefined;
   /** How its words name an argument. */
   spelling: Spelling;
 }
 
 /** For a session whose results never become text. */
-export const NO_TEXT: Ruler = { result: () => 0, parts: () => 0, line: () => 0, spelling: AS_FLAGS };
+export const NO_TEXT: Ruler = {
+  result: () => 0,
+  parts: () => 0,
+  line: () => 0,
+  lines: () => "",
+  header: () => undefined,
+  spelling: AS_FLAGS,
+};

@@ -1,4 +1,5 @@
 import type { Showing } from "../anchors/version.ts";
+import type { Tagged } from "../commands/results.ts";
 import type { Settings } from "../commands/settings.ts";
 import type { FileSource } from "../fs/file-source.ts";
 import { Project, type ProjectPath } from "../fs/project.ts";
@@ -12,6 +13,7 @@ import { type Encoding, encodingNamed } from "../text/encoding.ts";
 import type { Columns } from "../text/line-view.ts";
 import { TextFile } from "../text/text-file.ts";
 import { NO_TEXT, type Ruler } from "./ruler.ts";
+import { Tags } from "./tags.ts";
 
 export interface OpenFile {
   path: ProjectPath;
@@ -40,6 +42,8 @@ export class Session implements Disposable {
   readonly maxBytes: number;
   /** The part of a line that answers show. */
   readonly columns: Columns;
+  readonly isBrief: boolean;
+  readonly tags: Tags;
   readonly showRemoved: boolean;
   readonly strict: boolean;
   readonly noCheck: boolean;
@@ -54,6 +58,8 @@ export class Session implements Disposable {
     readonly ruler: Ruler,
   ) {
     this.store = new Store(settings.stateDir ?? process.env.LINEPIN_STATE_DIR);
+    this.isBrief = settings.brief ?? false;
+    this.tags = new Tags(this.store, project.root);
     this.showRemoved = settings.showRemoved ?? false;
     this.strict = settings.strict ?? false;
     this.noCheck = settings.noCheck ?? false;
@@ -89,6 +95,19 @@ export class Session implements Disposable {
       this.#ledgers.get(source) ?? new FileLedger(this.store, this.agent, path.real, text, source.identity());
     this.#ledgers.set(source, ledger);
     return ledger;
+  }
+
+  /** Where answers are brief: the tag of the file as it is, which its ledger then bears. */
+  tagOf(file: OpenText): Tagged {
+    if (!this.isBrief) return {};
+    const ledger = this.ledgerOf(file);
+    if (!ledger.current.tag) ledger.show({ tag: this.tags.choose(ledger.path, ledger.current.identity) });
+    return { tag: ledger.current.tag };
+  }
+
+  /** The same for many files, at the cost of one. */
+  tagsOf(files: readonly OpenText[]): Tagged[] {
+    return this.isBrief ? this.store.readTogether(() => files.map((file) => this.tagOf(file))) : [];
   }
 
   /** The operation's result, with as much content as its text has room for. See `fitted` for what `build` must do. */

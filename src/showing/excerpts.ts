@@ -2,13 +2,18 @@ import type { MessagePart } from "../errors.ts";
 import type { Words } from "../phrase.ts";
 import { argument, say } from "../phrase.ts";
 import type { OpenText, Session } from "../session/session.ts";
-import { formatLine, type ShownLine } from "../text/anchor.ts";
+import type { ShownLine } from "../text/anchor.ts";
 import { Budget, fitted } from "../text/budget.ts";
 import { spansOf } from "../text/line-ranges.ts";
 import { LineView } from "../text/line-view.ts";
 import { type LineSpan, mergeSpans } from "../text/sorted.ts";
 
 const CUT = say`[cut at the budget; read the rest, or raise ${argument("maxBytes")}]`;
+
+/** What a file's lines need above them in a refusal, if anything. */
+export function headerOf(session: Session, file: OpenText): string | undefined {
+  return session.ruler.header({ path: file.path.name, ...session.tagOf(file) });
+}
 
 interface Excerpt {
   file: OpenText;
@@ -47,11 +52,14 @@ export class Excerpts {
     this.#keepWhatWasRecorded();
     const excerpt: Excerpt = { file, lines: [] };
     const view = new LineView(file.text, this.session.columns);
+    const { ruler } = this.session;
+    const header = spans.length > 0 && headerOf(this.session, file);
+    if (header) this.#add({ verbatim: header });
     for (const span of mergeSpans(spans)) {
       if (this.isCut) break;
       if (excerpt.lines.length > 0) this.#add("…");
       for (const line of view.span(span)) {
-        if (!this.#add({ verbatim: formatLine(line) }, excerpt)) break;
+        if (!this.#add({ verbatim: ruler.lines([line]) }, excerpt)) break;
         excerpt.lines.push(line);
       }
     }

@@ -20,6 +20,7 @@ const LINES_BEHIND_DOTS = 10;
 
 function isOwnWording(line: string, name: string): boolean {
   if (line.startsWith("==> ")) return line.trimEnd() === `==> ${escapeName(name)} <==`;
+  if (line.startsWith(`[${escapeName(name)} @`)) return / @[0-9a-z]{4,}\]$/.test(line.trimEnd());
   return /^[[C]/.test(line) && FOOTERS.some((footer) => footer.test(line.trimEnd()));
 }
 

@@ -18,6 +18,10 @@ interface Stored {
   time: number;
 }
 
+function isSame(one: Version, other: Version): boolean {
+  return one.tag === other.tag && factsOf(one) === factsOf(other);
+}
+
 /** One agent's versions of one file, in the database. */
 export class VersionChain {
   constructor(
@@ -29,7 +33,7 @@ export class VersionChain {
   load(database: Database, sequence: number = Number.MAX_SAFE_INTEGER): Stored | undefined {
     const row = database
       .query<VersionRow & { sequence: number; time: number }, [string, string, number]>(
-        `SELECT sequence, time, identity, facts, hashes FROM versions
+        `SELECT sequence, time, identity, tag, facts, hashes FROM versions
          WHERE path = ? AND agent = ? AND sequence < ? ORDER BY sequence DESC LIMIT 1`,
       )
       .get(this.path, this.agent, sequence);
@@ -39,8 +43,8 @@ export class VersionChain {
   put(database: Database, sequence: number, version: Version): void {
     const [facts, hashes] = [factsOf(version), hashesOf(version)];
     database
-      .query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)")
-      .run(this.agent, this.path, sequence, Date.now(), version.identity, facts, hashes);
+      .query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
+      .run(this.agent, this.path, sequence, Date.now(), version.identity, facts, hashes, version.tag ?? null);
     const kept = Math.min(MAX_VERSIONS, Math.ceil(MAX_BYTES_PER_FILE / (facts.length + hashes.length)));
     if (sequence < kept) return;
     database
@@ -106,7 +110,7 @@ export class FileLedger implements History {
   get isSaved(): boolean {
     const head = this.#head;
     if (head?.version.identity !== this.current.identity || Date.now() - head.time > REFRESH_MS) return false;
-    return factsOf(head.version) === factsOf(this.current);
+    return isSame(head.version, this.current);
   }
 
   /** Stores the present version, and then the one that the agent's change made from it. */
@@ -118,7 +122,7 @@ export class FileLedger implements History {
     const sequence = isHead ? head.sequence : (head?.sequence ?? -1) + 1;
     if (isHead) {
       const merged = this.#mergedWith(head.version);
-      if (!next || factsOf(merged) !== factsOf(head.version)) this.#chain.put(database, sequence, merged);
+      if (!next || !isSame(merged, head.version)) this.#chain.put(database, sequence, merged);
     } else {
       const followsHead = head?.sequence === this.#head?.sequence;
       const overtaken = { ...mine, hunks: undefined, drifted: true, undisturbed: false };
@@ -131,6 +135,7 @@ export class FileLedger implements History {
     const mine = this.current;
     return {
       ...stored,
+      tag: stored.tag ?? mine.tag,
       snapshot: mine.snapshot.joinedWith(stored.snapshot),
       firm: mergeSpans([...stored.firm, ...mine.firm]),
       soft: mergeSpans([...stored.soft, ...mine.soft]),

@@ -31,7 +31,9 @@ const MIGRATIONS: readonly string[] = [
   );
   CREATE TABLE dropped (
     agent TEXT NOT NULL, path TEXT NOT NULL, number INTEGER NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (agent, path)
-  ) WITHOUT ROWID;`,
+  ) WITHOUT ROWID;
+  ALTER TABLE versions ADD COLUMN tag TEXT;
+  CREATE INDEX versions_by_tag ON versions (tag, path, identity, agent) WHERE tag IS NOT NULL;`,
 ];
 
 export class NewerStateError extends Error {}

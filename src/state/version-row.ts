@@ -6,6 +6,7 @@ import { DamagedStateError } from "./store.ts";
 /** How a version is stored. Changing this needs a new schema version. */
 export interface VersionRow {
   identity: string;
+  tag: string | null;
   /** `Facts` as JSON. */
   facts: string;
   /** For each window, its exact hashes and then its loose ones, 32 bits each, little-endian. */
@@ -65,6 +66,7 @@ export function versionFrom(row: VersionRow): Version {
     const windows = facts.windows.map(([start, lines]): Window => ({ start, exact: take(lines), loose: take(lines) }));
     return {
       identity: row.identity,
+      tag: row.tag ?? undefined,
       snapshot: new Snapshot(facts.complete, windows, facts.fileBytes ?? 0),
       hunks: facts.hunks?.map(([oldLine, removed, newLine, added]) => ({ oldLine, removed, newLine, added })),
       firm: spans(facts.firm),
