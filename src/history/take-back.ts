@@ -65,12 +65,19 @@ export async function takeBack(
         `this also removed someone else's work in ${listed([...rewind.disturbed].map(quoted))}. redo brings it back.`,
       );
     }
-    newFolders = chosen
-      .flatMap(({ undo }) => undo?.newFolders ?? [])
-      .filter((folder) => !draft.at(folder) && project.mayChange(folder));
+    newFolders = foldersMadeBy(chosen).filter((folder) => project.mayChange(folder));
   });
   if (!dryRun) removeEmptyFolders(newFolders);
   return { undone: [], reverted: [], ...result };
+}
+
+/** The folders that were not there before the first of these rows. */
+function foldersMadeBy(rows: readonly JournalRow[]): string[] {
+  const found = new Set<string>();
+  return rows.flatMap(({ path, movedFrom, undo }) => {
+    if (undo?.type === "directory" && undo.existedBefore) found.add(movedFrom ?? path);
+    return undo?.newFolders.filter((folder) => !found.has(folder)) ?? [];
+  });
 }
 
 /** Of one change only: among several, later moves are taken back first. */

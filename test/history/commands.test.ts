@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
 import { fromSource } from "../support/from-source.ts";
 import { allowSlowMachines, BINARY, numbered, Scratch } from "../support/project.ts";
 
@@ -127,4 +128,15 @@ test("after a kill at any step of an undo, the files and the history agree on al
     expect(project.tree()).toEqual({ ...(isUndone ? after : before), next });
   }
   expect(step).toBeGreaterThan(5);
+});
+
+test("undo --to leaves just the folders that were there", () => {
+  const project = new Scratch({ "old/a": "x" });
+  project.ok("rm", "old/a");
+  project.ok("checkpoint", "empty");
+  project.ok("write", "new/deep/a", "x");
+  project.ok("rm", "--recursive", "new", "old");
+  project.ok("write", "old/b", "x");
+  project.ok("undo", "--to", "empty");
+  expect(readdirSync(project.root, { recursive: true })).toEqual(["old"]);
 });
