@@ -21,18 +21,13 @@ export interface Point {
  * A checkpoint, a change's number or `start`. Without one, the agent's latest checkpoint, or else the start.
  * @throws NotFoundError
  */
-export function pointNamed({ store, project, agent }: Session, typed: string | undefined): Point {
-  const [all, latest] = store.require(
-    (database) => [checkpointsOf(database, project.root), latestNumber(database)] as const,
-  );
-  const points: Point[] = [
-    { name: START, after: 0, time: 0 },
-    ...all.filter((checkpoint) => checkpoint.agent === agent),
-  ];
+export function pointNamed(session: Session, typed: string | undefined): Point {
+  const { store } = session;
+  const points = namedPoints(session);
   const point = typed === undefined ? points.at(-1) : points.find(({ name }) => name === typed);
   if (point) return point;
   const number = /^\d+$/.test(typed ?? "") ? Number(typed) : undefined;
-  if (number !== undefined && number <= latest) {
+  if (number !== undefined && number <= store.require(latestNumber)) {
     const time = store.require((database) => rowsOfChange(database, number))[0]?.time ?? 0;
     return { name: `change ${number}`, after: number, time };
   }
@@ -40,6 +35,18 @@ export function pointNamed({ store, project, agent }: Session, typed: string | u
   throw new NotFoundError(
     say`There is no point ${quoted(typed ?? "")}. Name ${names}, or a number from log ${flag("changes")}.`,
   );
+}
+
+function namedPoints({ store, project, agent }: Session): Point[] {
+  const all = store.require((database) => checkpointsOf(database, project.root));
+  return [{ name: START, after: 0, time: 0 }, ...all.filter((checkpoint) => checkpoint.agent === agent)];
+}
+
+/** For a path that names nothing: git takes a point in that place. `field` is where the command takes one. */
+export function meantAsPoint(session: Session, typed: string, field: "since" | "to"): Words {
+  if (/^\d+$/.test(typed)) return say` For the change with that number, use ${argument("change", Number(typed))}.`;
+  const isPoint = namedPoints(session).some(({ name }) => name === typed);
+  return isPoint ? say` For the point of that name, use ${argument(field, typed)}.` : "";
 }
 
 /** @throws NotFoundError unless the change is held, and is in this project. */

@@ -116,13 +116,20 @@ function requireKept({ project }: Session, row: JournalRow): KeptRow {
   );
 }
 
+function foldersAbove(real: string): string[] {
+  const folder = dirname(real);
+  return folder === real ? [] : [folder, ...foldersAbove(folder)];
+}
+
 function requirePossible(draft: Draft, mayDiscard: boolean): void {
   let removed = 0;
-  for (const { from, to, type, splices } of draft.changes()) {
+  const changes = draft.changes();
+  const folders = new Set(changes.flatMap(({ to }) => (to ? foldersAbove(to.real) : [])));
+  for (const { from, to, type, splices } of changes) {
+    const isFolder = (type ?? from?.source.type) === "directory";
     if (from?.source.type === "file" && to && splices.length > 0) requireWritableFile(from.path);
-    if (to?.stats && to.stats.isDirectory() !== ((type ?? from?.source.type) === "directory")) {
-      throw folderClash(to.name);
-    }
+    if (to?.stats && to.stats.isDirectory() !== isFolder) throw folderClash(to.name);
+    if (to && !isFolder && folders.has(to.real)) throw folderClash(to.name);
     for (const { length } of splices) removed += recordSizeOf(length);
   }
   if (mayDiscard || removed <= MAX_UNDO_BYTES) return;

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { diffSideOf } from "../change/diff.ts";
 import type { DiffedFile, DiffInput, DiffResult } from "../commands/diff.ts";
-import { UsageError } from "../errors.ts";
+import { NotFoundError, UsageError } from "../errors.ts";
 import { nameWithin, sortByBytes } from "../fs/paths.ts";
+import type { ProjectPath } from "../fs/project.ts";
 import { repositoryTop } from "../fs/repository.ts";
 import { type Difference, type Differences, differencesOfChange, netDifferences } from "../history/differences.ts";
-import { changeNumbered, otherAgents, pointNamed } from "../history/points.ts";
-import { argument, say, spelled, type Words } from "../phrase.ts";
+import { changeNumbered, meantAsPoint, otherAgents, pointNamed } from "../history/points.ts";
+import { argument, flag, say, spelled, type Words } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
 import { missedChangeTime } from "../state/gaps.ts";
 import { rowsUnder } from "../state/journal.ts";
@@ -22,7 +23,7 @@ export async function diff(input: DiffInput, session: Session): Promise<DiffResu
   if (input.since !== undefined && input.change !== undefined) {
     throw new UsageError(say`Give ${argument("since")} or ${argument("change")}, not both.`);
   }
-  const scopes = [input.path ?? "."].flat().map((path) => session.project.resolve(path));
+  const scopes = [input.path ?? "."].flat().map((path) => knownPath(session, path));
   const isWanted = (name: string): boolean =>
     scopes.some((scope) => nameWithin(scope.real, join(session.project.root, name)) !== undefined);
   const { since, differences, notes } = await gather(input, session);
@@ -52,8 +53,8 @@ export async function diff(input: DiffInput, session: Session): Promise<DiffResu
       (list) => say`not shown, since binary or not UTF-8: ${list}. ${argument("encoding")} shows other text.`,
     ),
     ...note(
-      differences.disturbed.filter(isWanted),
-      (list) => `someone else has also changed ${list}, and that is in this diff.`,
+      files.length > 0 ? differences.disturbed.filter(isWanted) : [],
+      (list) => `someone else has also changed ${list}; this diff does not tell their work from yours.`,
     ),
     ...note(
       differences.unknown.filter(isWanted),
@@ -70,6 +71,17 @@ export async function diff(input: DiffInput, session: Session): Promise<DiffResu
     }
     const { taken, complete } = budget.take(lines, byteLength);
     return { ...result, files, filesLeftOut: 0, diff: { text: taken.join(""), complete: complete && isWhole } };
+  });
+}
+
+/** A mistyped path must not read as "no difference". */
+function knownPath(session: Session, typed: string): ProjectPath {
+  const path = session.project.resolve(typed);
+  if (path.stats || session.store.require((database) => [...rowsUnder(database, path.real).take(1)].length > 0))
+    return path;
+  const remedy = meantAsPoint(session, typed, "since") || say` diff ${flag("stat")} names the changed files.`;
+  throw new NotFoundError(say`${quoted(path.name)} is neither in the project nor in its history.${remedy}`, {
+    path: path.name,
   });
 }
 

@@ -1,7 +1,7 @@
 import type { UndoInput, UndoResult } from "../commands/undo.ts";
 import { IoError, NotFoundError, NothingToUndoError, UsageError } from "../errors.ts";
 import type { ProjectPath } from "../fs/project.ts";
-import { changeNumbered, otherAgents, pointNamed } from "../history/points.ts";
+import { changeNumbered, meantAsPoint, otherAgents, pointNamed } from "../history/points.ts";
 import { takeBack } from "../history/take-back.ts";
 import { argument, flag, say } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
@@ -20,7 +20,7 @@ export function undo(input: UndoInput, session: Session): Promise<UndoResult> {
   session.project.requireWritable();
   const choose = (): JournalRow[] => {
     if (change !== undefined) return numbered(session, change);
-    return to === undefined ? latest(session, session.project.resolve(path ?? ".")) : since(session, `${to}`);
+    return to === undefined ? latest(session, path ?? ".") : since(session, `${to}`);
   };
   // The latest change that stands may still have one of the agent's own after it: the undo of an earlier one.
   const manner = force ? "force" : merge ? "merge" : path === undefined && to === undefined ? "own" : "exact";
@@ -28,14 +28,16 @@ export function undo(input: UndoInput, session: Session): Promise<UndoResult> {
   return takeBack(session, { choose, manner, mayDiscard: isPlain, dryRun });
 }
 
-function latest(session: Session, scope: ProjectPath): JournalRow[] {
+function latest(session: Session, typed: string): JournalRow[] {
   const { store, agent, project } = session;
+  const scope = project.resolve(typed);
   const row = store.require((database) => new Standing(database).nextToUndo(agent, scope.real));
   refuseToStepOver(session, scope, row?.time ?? 0);
   if (row) return store.require((database) => rowsOfChange(database, row.batch));
   const where = scope.real === project.root ? "in this project" : `to ${quoted(scope.name)}`;
+  const hint = scope.stats ? "" : meantAsPoint(session, typed, "to");
   throw new NothingToUndoError(
-    say`There is nothing to undo: no change of yours ${where} is left.${otherAgents(session)}`,
+    say`There is nothing to undo: no change of yours ${where} is left.${hint}${otherAgents(session)}`,
   );
 }
 

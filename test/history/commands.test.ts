@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { readdirSync, rmdirSync } from "node:fs";
 import { fromSource } from "../support/from-source.ts";
 import { allowSlowMachines, BINARY, numbered, Scratch } from "../support/project.ts";
 
@@ -139,4 +139,26 @@ test("undo --to leaves just the folders that were there", () => {
   project.ok("write", "old/b", "x");
   project.ok("undo", "--to", "empty");
   expect(readdirSync(project.root, { recursive: true })).toEqual(["old"]);
+});
+
+test("an undo that needs one name as both a file and a folder is refused, in a dry run too", () => {
+  const project = new Scratch({ g: "file" });
+  project.ok("rm", "g");
+  project.put("g/a", "theirs");
+  project.ok("rm", "g/a");
+  rmdirSync(project.path("g"));
+  project.refused("stale_file", "undo", "--to", "start", "--dry-run");
+  expect(project.run("undo", "--to", "start").err).toContain("smaller steps");
+  expect(project.tree()).toEqual({});
+});
+
+test("a point or a slip in the place of a path is refused with the way to say it", () => {
+  const project = twiceEdited();
+  project.ok("checkpoint", "good");
+  project.ok("rm", "a");
+  expect(project.ok("diff", "a", "--stat")).toContain("(deleted)");
+  project.refused("not_found", "diff", "b");
+  expect(project.run("diff", "good").err).toContain("--since good");
+  expect(project.run("undo", "good").err).toContain("--to good");
+  for (const command of ["diff", "undo"]) expect(project.run(command, "2").err).toContain("--change 2");
 });
