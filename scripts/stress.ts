@@ -13,16 +13,19 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { newRecordIn } from "../src/fs/intent.ts";
+import { stagedFileIn } from "../src/fs/own-names.ts";
 import type { LogResult } from "../src/index.ts";
 import { PROJECT } from "./compile.ts";
 import { Random } from "./random.ts";
 
 const BINARY = join(PROJECT, "dist/linepin");
 const PROCESSES = 20;
-const INTENT = ".linepin.intent";
 /** A call is timed anew after this many rounds, since the machine's speed drifts. */
 const ROUNDS_PER_TIMING = 10;
+const MOST_MISSES_IN_A_ROW = 100;
 const { values } = parseArgs({
   options: { kills: { type: "string", default: "1000" }, edits: { type: "string", default: "10000" } },
 });
@@ -58,11 +61,10 @@ class Arena {
     return new Map(entries.filter(([name]) => name !== "next"));
   }
 
-  /** Starts a change, and returns once `sign` shows that it has begun to write. */
-  startWriting(args: string[], sign: string): Bun.Subprocess {
+  /** Starts a change, and returns once the file `sign` shows that it has begun to write, or it has ended. */
+  async startWriting(args: string[], sign: string): Promise<Bun.Subprocess> {
     const child = this.start(...args);
-    const giveUpAt = performance.now() + 500;
-    while (!existsSync(join(this.root, sign)) && performance.now() < giveUpAt);
+    while (!existsSync(sign) && child.exitCode === null) await setImmediate();
     return child;
   }
 }
@@ -106,7 +108,7 @@ interface Victim {
   args: string[];
   fill(arena: Arena): void;
   /** The file that appears when it begins to write. */
-  sign: string;
+  signIn(root: string): string;
   logEntries: number;
 }
 
@@ -116,7 +118,7 @@ function editOf(names: string[], lines: number): Victim {
     title: `edit of ${names.length} file(s)`,
     args: ["edit", ...names, "--find", "old", "--replace", "newer"],
     fill: (arena) => names.forEach((name) => void arena.put(name, content)),
-    sign: names.length > 1 ? INTENT : ".linepin.tmp",
+    signIn: names.length > 1 ? newRecordIn : stagedFileIn,
     logEntries: names.length,
   };
 }
@@ -127,16 +129,17 @@ function folderChange(...args: string[]): Victim {
     mkdirSync(join(arena.root, "pkg/empty"));
     symlinkSync("part0/file0", join(arena.root, "pkg/link"));
   };
-  return { title: `${args[0]} of a folder`, args, fill, sign: INTENT, logEntries: 18 };
+  return { title: `${args[0]} of a folder`, args, fill, signIn: newRecordIn, logEntries: 18 };
 }
 
-async function killChanges({ title, args, fill, sign, logEntries }: Victim, count: number): Promise<void> {
+async function killChanges({ title, args, fill, signIn, logEntries }: Victim, count: number): Promise<void> {
   const arena = new Arena();
   const reset = (): void => {
     for (const name of readdirSync(arena.root)) rmSync(join(arena.root, name), { recursive: true });
     fill(arena);
   };
   reset();
+  const sign = signIn(arena.root);
   const before = arena.entries();
   await arena.start(...args).exited;
   const after = arena.entries();
@@ -147,15 +150,17 @@ async function killChanges({ title, args, fill, sign, logEntries }: Victim, coun
 
   const ended = { untouched: 0, "taken back": 0, new: 0 };
   const faults = { torn: 0, "half-done": 0, leftovers: 0, misrecorded: 0 };
-  for (let lengthMs = 0, done = 0, round = 0; done < count; round++) {
+  for (let lengthMs = 0, done = 0, round = 0, lastHit = 0; done < count; round++) {
+    if (round - lastHit > MOST_MISSES_IN_A_ROW) throw new Error(`No kill came in time for the ${title}.`);
     reset();
     arena.agent = `agent${round}`;
-    const child = arena.startWriting(args, sign);
+    const child = await arena.startWriting(args, sign);
     if (round % ROUNDS_PER_TIMING === 0) {
       lengthMs = await msUntilExit(child);
       continue;
     }
     if (!(await killAfter(child, (lengthMs * random.between(0, 1000)) / 1000))) continue;
+    lastHit = round;
     const killedIn = theirs();
     await arena.start("write", "next", `${done++}`, "--agent", "next").exited;
     const settled = theirs();
