@@ -57,11 +57,12 @@ function format({ model, random }: Scene): void {
   }
 }
 
-function chain(length: number): Change {
+/** The caller's own edits, each with that chance of someone else's change before it and after the last. */
+function chain(length: number, othersChance = 0.3): Change {
   return async (scene) => {
     const { model, random, fresh } = scene;
     for (let step = 0; step < length; step++) {
-      if (random.chance(0.3)) changeAnywhere(scene);
+      if (random.chance(othersChance)) changeAnywhere(scene);
       const target = model.targetAt;
       const near = target !== undefined && random.chance(0.2) ? target + random.between(-12, 12) : undefined;
       const at = Math.min(model.lines.length - 3, Math.max(0, near ?? random.between(0, model.lines.length)));
@@ -71,7 +72,7 @@ function chain(length: number): Change {
       const texts = removed > 0 && random.chance(0.3) ? [] : fresh(6, true).filter((text) => !old.includes(text));
       await scene.ownEdit(at, removed, texts);
     }
-    if (random.chance(0.3)) changeAnywhere(scene);
+    if (random.chance(othersChance)) changeAnywhere(scene);
   };
 }
 
@@ -119,6 +120,7 @@ export const CHANGES: Record<string, Change> = {
     }
   },
   "a formatter's pass": format,
+  "20 own edits alone": chain(20, 0),
   "1 own edit, mixed": chain(1),
   "5 own edits, mixed": chain(5),
   "20 own edits, mixed": chain(20),

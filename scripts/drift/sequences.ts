@@ -38,8 +38,9 @@ class Sequence {
     private readonly random: Random,
     private readonly folder: string,
     private readonly tail: string,
+    brief: boolean,
   ) {
-    this.#settings = { root: folder, stateDir: join(folder, "state") };
+    this.#settings = { root: folder, stateDir: join(folder, "state"), brief };
     this.lines = this.#fresh(REGION_LINES, "line");
     const from = random.between(0, 50);
     this.ends = [this.lines[from] as string, this.lines[from + random.between(2, 69)] as string];
@@ -84,8 +85,8 @@ class Sequence {
     return this.#call(linepin.read({ path: FILE, lines: `${from}-${to}` }, this.#settings));
   }
 
-  #edit(entry: object): Promise<boolean> {
-    return this.#call(linepin.edit({ path: FILE, edits: [entry], force: true } as linepin.EditInput, this.#settings));
+  #edit(entry: object, settings = this.#settings): Promise<boolean> {
+    return this.#call(linepin.edit({ path: FILE, edits: [entry], force: true } as linepin.EditInput, settings));
   }
 
   /** By bare numbers, so it can remove lines that were never seen, which an undo then brings back. */
@@ -93,7 +94,10 @@ class Sequence {
     const removed = this.#movable(at - 1, this.random.between(0, 20));
     const content = this.#fresh(this.random.between(removed > 0 ? 0 : 1, 3), "own");
     const line = removed > 0 ? `${at},${at + removed - 1}` : at;
-    await this.#edit({ action: removed > 0 ? "replace" : "insert", line, content });
+    await this.#edit(
+      { action: removed > 0 ? "replace" : "insert", line, content },
+      { ...this.#settings, brief: false },
+    );
     for (const own of this.range) if (content.includes(own)) this.#cleared.add(own);
   }
 
@@ -132,8 +136,11 @@ class Sequence {
       .slice(0, content.length - this.tail.length)
       .split("\n")
       .slice(0, -1);
-    const shown = new Map([...text.matchAll(/^(\d+:[0-9a-f]{3})\|(.+)$/gm)].map(([, anchor, line]) => [line, anchor]));
+    const tag = /^\[file (@\w+)\]$/m.exec(text)?.[1] ?? "";
+    const rows = [...text.matchAll(/^(\d+(?::[0-9a-f]{3})?)[|\t](.+)$/gm)];
+    const shown = new Map(rows.map(([, anchor, line]) => [line, anchor + tag]));
     for (const line of this.range) if (shown.has(line)) this.#cleared.add(line);
+    if (this.#settings.brief && !tag) shown.clear();
     for (const end of this.ends) if (shown.has(end)) this.#anchors.set(end, shown.get(end) as string);
     this.showedEnds = this.ends.every((end) => shown.has(end));
     return succeeded;
@@ -170,12 +177,17 @@ async function runSequence(sequence: Sequence, random: Random, seed: number, res
 }
 
 /** Runs reads, searches, own edits, undos, refusals and outside changes in a seeded order, then deletes a range. */
-export async function runSequences(cases: number, seed: number, size: "small" | "big"): Promise<SequenceResult> {
+export async function runSequences(
+  cases: number,
+  seed: number,
+  size: "small" | "big",
+  brief = false,
+): Promise<SequenceResult> {
   const result: SequenceResult = { cases: 0, unsafe: 0, landed: 0, needless: 0, wrongSeeds: [], stuckSeeds: [] };
   for (let caseSeed = seed; caseSeed < seed + cases; caseSeed++) {
     const folder = mkdtempSync(join(tmpdir(), "linepin-drift-"));
     const random = new Random(caseSeed);
-    const sequence = new Sequence(random, folder, size === "big" ? BIG_TAIL : "");
+    const sequence = new Sequence(random, folder, size === "big" ? BIG_TAIL : "", brief);
     await runSequence(sequence, random, caseSeed, result).finally(() => rmSync(folder, { recursive: true }));
   }
   return result;

@@ -44,7 +44,13 @@ function hashOfText(text: string | undefined): string | undefined {
 }
 
 /** Reads a file, changes it, and sends an edit with the anchors from before. Calls share nothing but the state folder. */
-async function runCase(corpora: readonly string[][][], change: Change, seed: number, folder: string): Promise<Verdict> {
+async function runCase(
+  corpora: readonly string[][][],
+  change: Change,
+  seed: number,
+  folder: string,
+  brief: boolean,
+): Promise<Verdict> {
   const random = new Random(seed);
   const corpus = random.pick(corpora);
   const texts = random.pick(corpus);
@@ -57,7 +63,7 @@ async function runCase(corpora: readonly string[][][], change: Change, seed: num
     edit({ path: FILE, edits: [entry], force: true } as EditInput, settings);
 
   save();
-  const shown = (await read({ path: FILE, lines: "1-" }, settings)).files[0]?.lines ?? [];
+  const { lines: shown = [], tag } = (await read({ path: FILE, lines: "1-" }, { ...settings, brief })).files[0] ?? {};
   const ends = [shown[at], shown[at + size - 1]];
   const readLines = [model.lines[at], model.lines[at + size - 1]];
   let hasTwoReadings = false;
@@ -101,7 +107,8 @@ async function runCase(corpora: readonly string[][][], change: Change, seed: num
     landedAt === undefined ? "refused" : landedAt === truth && size === model.targetSize ? "landed" : "wrong";
   let linepin: keyof Tally = "refused";
   try {
-    await send({ action: "replace", line: ends.map((end) => `${end?.line}:${end?.hash}`).join(), content: [MARK] });
+    const anchors = ends.map((end) => (tag ? `${end?.line}@${tag}` : `${end?.line}:${end?.hash}`));
+    await send({ action: "replace", line: anchors.join(), content: [MARK] });
     const expected =
       truth === undefined
         ? undefined
@@ -118,7 +125,7 @@ async function runCase(corpora: readonly string[][][], change: Change, seed: num
     // A copy of the target, with the original gone, is a move.
     isLeftOut: model.isUndecidable || model.looksMoved || (wasCopied && truth === undefined),
     isIntact: truth !== undefined,
-    hasTwoReadings,
+    hasTwoReadings: hasTwoReadings && !brief,
     linepin,
     numbers: judge(at + size <= model.lines.length ? at : undefined),
     plain: judge(endsHold ? at : undefined),
@@ -130,13 +137,16 @@ export async function runDrift(
   corpora: readonly string[][][],
   cases: number,
   seed: number,
+  brief = false,
 ): Promise<Map<string, KindResult>> {
   const kinds = Object.entries(CHANGES);
   const results = new Map(kinds.map(([name]) => [name, emptyResult()]));
   for (let caseSeed = seed; caseSeed < seed + cases; caseSeed++) {
     const [name, change] = kinds[caseSeed % kinds.length] as [string, Change];
     const folder = mkdtempSync(join(tmpdir(), "linepin-drift-"));
-    const verdict = await runCase(corpora, change, caseSeed, folder).finally(() => rmSync(folder, { recursive: true }));
+    const verdict = await runCase(corpora, change, caseSeed, folder, brief).finally(() =>
+      rmSync(folder, { recursive: true }),
+    );
     const result = results.get(name) as KindResult;
     result.cases++;
     if (verdict.isLeftOut) {

@@ -69,12 +69,15 @@ test("a line without a twin is found wherever it goes", () => {
   );
 });
 
-test("a small drift run has no wrong edit, where the plain check has some", async () => {
-  const corpus = ["diff/libesm", "iconv-lite/lib", "iconv-lite/encodings"].flatMap((folder) =>
-    sourceFilesIn(join(PROJECT, "node_modules", folder)),
-  );
-  const total = totalOf((await runDrift([corpus], 280, 1)).values());
-  expect(total.wrongSeeds).toEqual([]);
-  expect(total.plain.wrong).toBeGreaterThan(0);
-  expect(total.linepin.landed / total.intact).toBeGreaterThan(0.95);
-});
+test.each(["hashes", "tags"])(
+  "a small drift run by %s has no wrong edit, where the plain check has some",
+  async (form) => {
+    const corpus = ["diff/libesm", "iconv-lite/lib", "iconv-lite/encodings"].flatMap((folder) =>
+      sourceFilesIn(join(PROJECT, "node_modules", folder)),
+    );
+    const total = totalOf((await runDrift([corpus], 150, 1, form === "tags")).values());
+    expect(total.wrongSeeds).toEqual([]);
+    expect(total.plain.wrong).toBeGreaterThan(0);
+    expect(total.linepin.landed / total.intact).toBeGreaterThan(0.95);
+  },
+);

@@ -18,10 +18,11 @@ function rangeOfHits(project, pattern) {
 }
 
 test.each([
-  ["small", 100],
-  ["big", 15],
-])("no order of calls and outside changes loses an unseen line of a %s file", async (size, cases) => {
-  const result = await runSequences(cases, 1, size);
+  ["small", "hashes", 100],
+  ["big", "hashes", 15],
+  ["small", "tags", 60],
+])("no order of calls and outside changes loses an unseen line of a %s file, by %s", async (size, form, cases) => {
+  const result = await runSequences(cases, 1, size, form === "tags");
   expect(result).toMatchObject({ wrongSeeds: [], stuckSeeds: [] });
   expect(result.unsafe).toBeGreaterThan(cases / 5);
   expect(result.landed).toBeGreaterThan(cases / 5);
