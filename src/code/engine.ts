@@ -16,6 +16,9 @@ const STACK_BYTES = 8 * MB;
 /** What the allocator keeps after the last block, with room to spare. */
 const TRAILER_BYTES = KB;
 
+/** Bun's types and the DOM's differ here, and a user's project may have either. */
+type Imports = ConstructorParameters<typeof WebAssembly.Instance>[1];
+
 interface CoreImports {
   env: { __stack_pointer: WebAssembly.Global; __indirect_function_table: WebAssembly.Table };
 }
@@ -43,7 +46,7 @@ export class Engine {
       // Its last words would land in the answer.
       print: () => {},
       printErr: () => {},
-      instantiateWasm(imports: Bun.WebAssembly.Imports, receive: (...made: object[]) => void): void {
+      instantiateWasm(imports: Imports, receive: (...made: object[]) => void): void {
         receive(new WebAssembly.Instance(module, imports), module);
         linked.resolve(imports as unknown as CoreImports);
       },

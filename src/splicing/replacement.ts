@@ -13,7 +13,7 @@ function replacer(file: TextFile, template: Template): (match: Match) => Buffer 
     .filter((part) => part !== "")
     .map((part) => (typeof part === "string" ? textPart(file, part) : groupPart(file, part)));
   const [only] = parts;
-  return only && parts.length === 1 ? only : (match) => Buffer.concat(parts.map((part) => part(match)));
+  return only !== undefined && parts.length === 1 ? only : (match) => Buffer.concat(parts.map((part) => part(match)));
 }
 
 function groupPart(file: TextFile, group: number): (match: Match) => Buffer {
