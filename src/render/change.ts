@@ -5,6 +5,7 @@ import { argument, say } from "../phrase.ts";
 import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { changeParts } from "./brief.ts";
+import { foldIntoFolders } from "./folded.ts";
 import { describeEntry } from "./log.ts";
 import { gapIn, type Style, verbatim } from "./style.ts";
 
@@ -176,7 +177,10 @@ export function renderWrite(result: ChangeResult, style: Style): Answer {
 export function renderUndo(result: UndoResult, style: Style): Answer {
   const [first, ...others] = result.undone ?? [];
   // Within one change, a name that comes up twice is two files: one was moved over the other.
-  const paths = result.undone?.map(({ path }) => path) ?? [];
+  const folders = new Set(
+    result.files.flatMap(({ type, path, movedFrom }) => (type === "directory" ? [path, movedFrom] : [])),
+  );
+  const paths = result.undone?.map(({ path }) => path).filter((path) => !folders.has(path)) ?? [];
   const files = counted(result.reverted?.length > 1 ? new Set(paths).size : paths.length, "file");
   const changes = result.reverted?.length > 1 ? `${result.reverted.length} changes` : "a change";
   return renderTakenBack(
@@ -191,10 +195,16 @@ export function renderRedo(result: UndoResult, style: Style): Answer {
 }
 
 function renderTakenBack(result: UndoResult, style: Style, firstLine: string): Answer {
-  const headline: Headline = (file, name) =>
-    file.action === "created" || file.action === "updated"
-      ? `Restored ${name} (${sizeOf(file)}).`
-      : editHeadline(file, name);
-  const answer = render(result, headline, style);
+  const { folded, counts } = foldIntoFolders(result);
+  const headline: Headline = (file, name) => {
+    const count = counts.get(file);
+    const size = count === undefined ? sizeOf(file) : counted(count, "file");
+    if (file.action === "created" || file.action === "updated") return `Restored ${name} (${size}).`;
+    if (count === undefined) return editHeadline(file, name);
+    return file.movedFrom === null
+      ? `Deleted ${name} (${size}).`
+      : `Moved ${escapeName(file.movedFrom)} to ${name} (${size}).`;
+  };
+  const answer = render(folded, headline, style);
   return result.diff ? answer : { ...answer, body: [verbatim(firstLine), ...answer.body] };
 }

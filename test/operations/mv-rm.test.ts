@@ -165,3 +165,20 @@ test("the answer counts a folder's files, and the log has a line for each", () =
   expect(log).toContain('{Move: "lib/a" ← "pkg/a"');
   expect(log).toContain('{Delete: "lib/b"');
 });
+
+test.each([
+  ["mv pkg moved", "Moved moved to pkg (4 files).", "Moved pkg to moved (4 files)."],
+  ["rm pkg -r", "Restored pkg (4 files).", "Deleted pkg (4 files)."],
+])("undo and redo of %s name the folder, not each file", (call, undone, redone) => {
+  const project = mixedProject();
+  project.ok(...call.split(" "));
+  expect(project.ok("undo")).toBe(`Undid a change of 4 files.\n${undone}\n`);
+  expect(project.ok("redo")).toBe(`Took back the latest undo.\n${redone}\n`);
+});
+
+test("a folder's undo is one line even where its names would not fit the budget", () => {
+  const names = Array.from({ length: 40 }, (_, index) => `pkg/${"long".repeat(20)}${index}`);
+  const project = new Scratch(Object.fromEntries(names.map((name) => [name, "x\n"])));
+  project.ok("rm", "pkg", "-r");
+  expect(project.ok("undo", "--max-bytes", "1000")).toBe("Undid a change of 40 files.\nRestored pkg (40 files).\n");
+});
