@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { edit } from "../../src/index.ts";
 import { sourceLines } from "./data.ts";
@@ -40,8 +40,11 @@ async function diffOfManyChanges(outer: Bench): Promise<void> {
 
 async function costOfHistory(outer: Bench, earlier: string): Promise<void> {
   // Someone else has changed the file before each edit, so each one stores a copy.
-  const editing = (binary: string, name: string): Contender => {
+  const editing = (built: string, name: string): Contender => {
     const bench = apart(outer, name);
+    // How a binary came into the page cache is worth several milliseconds, so both get there in one way.
+    const binary = `${bench.root}-binary`;
+    copyFileSync(built, binary);
     let version = 0;
     return {
       prepare() {
@@ -51,7 +54,9 @@ async function costOfHistory(outer: Bench, earlier: string): Promise<void> {
       run: () => timeProcess(bench, [binary, "edit", "small.txt", "replace", "1:cfd", "changed"]),
     };
   };
-  const [now, then] = await compare(300, editing(outer.binary, "now"), editing(earlier, "then"));
+  const contenders = [editing(outer.binary, "now"), editing(earlier, "then")] as const;
+  Bun.spawnSync(["sync"]);
+  const [now, then] = await compare(300, ...contenders);
   const ms = now.ms - then.ms;
   outer.report(
     "What a small edit takes longer than before",

@@ -53,6 +53,8 @@ export interface JournalRow {
   undo: UndoFacts | null;
   /** Format 1 kept nothing of an undo, or of the change that it took back. */
   isErased: boolean;
+  /** What `removedBy` gives, where that is small: a query for each of a thousand rows would be slow. */
+  smallRecord: Uint8Array | null;
 }
 
 export type NewJournalRow = Pick<JournalRow, "path" | "movedFrom" | "entry" | "undo"> & { removed: Uint8Array | null };
@@ -65,7 +67,9 @@ export interface Reversal {
 
 type RawRow = Omit<JournalRow, "entry" | "undo" | "isErased"> & { entry: string; undo: string | null; undone: number };
 
-const COLUMNS = "id, batch, time, agent, path, moved_from AS movedFrom, entry, undo, undone";
+const SMALL_RECORD_BYTES = 512;
+const COLUMNS = `id, batch, time, agent, path, moved_from AS movedFrom, entry, undo, undone,
+  CASE WHEN length(removed) <= ${SMALL_RECORD_BYTES} THEN removed END AS smallRecord`;
 /** `?1` is a path, and `?2` is that path with a final separator. */
 export const AT_OR_BELOW =
   "(?1 IN (path, moved_from) OR ?2 IN (substr(path, 1, length(?2)), substr(moved_from, 1, length(?2))))";
@@ -125,7 +129,8 @@ export function rowsOfChange(database: Database, number: number): JournalRow[] {
 }
 
 /** The record of what a row's change removed. */
-export function removedBy(database: Database, { id }: JournalRow): Uint8Array {
+export function removedBy(database: Database, { id, smallRecord }: JournalRow): Uint8Array {
+  if (smallRecord) return smallRecord;
   const query = database.query<{ removed: Uint8Array | null }, [number]>("SELECT removed FROM changes WHERE id = ?");
   return query.get(id)?.removed ?? new Uint8Array();
 }

@@ -20,9 +20,16 @@ export function differingLines(before: TextFile, after: TextFile, splices: reado
   return hunks;
 }
 
+function wholeLine(file: TextFile, number: number): Buffer {
+  return file.bytes(file.startOf(number), file.startOf(number + 1));
+}
+
 function refine(before: TextFile, after: TextFile, hunk: Hunk): Hunk[] {
   if (hunk.removed === 0 && hunk.added === 0) return [];
   if (hunk.removed === 0 || hunk.added === 0 || hunk.removed + hunk.added > MAX_REFINED_LINES) return [hunk];
+  // The most common hunk needs no search.
+  if (hunk.removed === 1 && hunk.added === 1)
+    return wholeLine(before, hunk.oldLine).equals(wholeLine(after, hunk.newLine)) ? [] : [hunk];
   const keys = (file: TextFile, from: number, count: number): bigint[] =>
     Array.from(file.lines(from, from + count - 1), (line) =>
       Bun.hash.wyhash(file.bytesOf(line), BigInt(line.next - line.end)),
