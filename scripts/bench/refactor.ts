@@ -40,8 +40,9 @@ async function renames(bench: Bench): Promise<void> {
     `"$0" edit "$1" --find ${old} --replace ${next} --all ${flag}`;
   const shell = (old: string, next: string): string =>
     `files=$(rg -l ${old} "$1") && echo "$files" | xargs sed -i s/${old}/${next}/g && sync $files`;
-  const [unchecked, checked, sed] = await compare(
-    7,
+  const [many, unchecked, checked, sed] = await compare(
+    5,
+    renaming(bench, "many", 10 * FILES, ours("--no-check")),
     renaming(bench, "unchecked", FILES, ours("--no-check")),
     renaming(bench, "checked", FILES, ours("")),
     ...(bench.find("rg") ? [renaming(bench, "sed", FILES, shell)] : []),
@@ -51,7 +52,6 @@ async function renames(bench: Bench): Promise<void> {
     reportRatio(bench, `Rename in a folder of ${FILES} files, unchecked`, unchecked, name, sed, 1.5);
     reportRatio(bench, "The same with the syntax check", checked, name, sed);
   }
-  const [many] = await compare(3, renaming(bench, "many", 10 * FILES, ours("--no-check")));
   reportRatio(bench, `Ten times the files, with at most ${OPEN_FILES} open`, many, `${FILES} files`, unchecked, 12);
   rmSync(join(bench.root, "renames"), { recursive: true });
 }
