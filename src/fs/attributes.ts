@@ -1,4 +1,5 @@
 import { fchmodSync, fchownSync, fstatSync } from "node:fs";
+import { toNamespacedPath } from "node:path";
 import type { FileSource } from "./file-source.ts";
 import { lazyLibc } from "./libc.ts";
 import { attempt } from "./system.ts";
@@ -11,6 +12,12 @@ const copying = lazyLibc({
   fremovexattr: { args: ["i32", "ptr", "i32"], returns: "i32" },
 });
 const ACCESS_LIST = "system.posix_acl_access";
+
+const windows = lazyLibc({
+  GetFileAttributesW: { args: ["ptr"], returns: "i32" },
+  SetFileAttributesW: { args: ["ptr", "i32"], returns: "i32" },
+});
+const HIDDEN_OR_SYSTEM = 0x2 | 0x4;
 
 export type Owner = [uid: number, gid: number];
 
@@ -26,9 +33,10 @@ export function setOwner(staged: number, [uid, gid]: Owner): void {
 }
 
 /** Gives a staged file the original's mode and, where permitted, its owner and extended attributes. */
-export function copyAttributes(original: FileSource, staged: number): void {
+export function copyAttributes(original: FileSource, staged: number, stagedPath: string): void {
   setOwner(staged, ownerOf(original));
-  copyExtendedAttributes(original.descriptor(), staged);
+  if (process.platform === "win32") copyHiddenAttribute(original.path, stagedPath);
+  else copyExtendedAttributes(original.descriptor(), staged);
   // Last, since a change of owner clears the set-user-ID bit.
   if ((fstatSync(staged).mode & 0o7777) !== original.mode) fchmodSync(staged, original.mode);
 }
@@ -36,6 +44,13 @@ export function copyAttributes(original: FileSource, staged: number): void {
 export function setExecutable(staged: number, executable: boolean): void {
   const mode = fstatSync(staged).mode & 0o7777;
   fchmodSync(staged, executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
+}
+
+function copyHiddenAttribute(from: string, to: string): void {
+  const wide = (path: string): Buffer => Buffer.from(`${toNamespacedPath(path)}\0`, "utf16le");
+  const attributesOf = (path: string): number => Math.max(0, windows()?.GetFileAttributesW(wide(path)) ?? 0);
+  const kept = attributesOf(from) & HIDDEN_OR_SYSTEM;
+  if (kept !== 0) windows()?.SetFileAttributesW(wide(to), attributesOf(to) | kept);
 }
 
 function attributeNames(descriptor: number): string[] {

@@ -6,13 +6,15 @@ import { digestOf } from "../text/source.ts";
 import type { SplicedSource } from "../text/splice.ts";
 import { ownerOf } from "./attributes.ts";
 import { changedMeanwhile, type FileSource } from "./file-source.ts";
+import { flushFolder } from "./flush.ts";
+import { outwaitHolder } from "./held-file.ts";
 import { beginIntent, foldersOfIntent, type Intent, markDone, markStaged, newRecordIn } from "./intent.ts";
 import { nameIsTaken, stagedFileIn, stepFileName } from "./own-names.ts";
 import { selfAndAncestors } from "./paths.ts";
 import { homeFolder, type ProjectPath } from "./project.ts";
 import { clearRecord, settleSteps } from "./recovery.ts";
 import { type Attributes, isOnlyRenamed, type StagedContent, stageTogether } from "./stage.ts";
-import { attempt, FOLDER_STAMP, flushFolder, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
+import { attempt, FOLDER_STAMP, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
 
 /** One file's change: a creation has no `from`, a deletion no `to`, and a move two different paths. */
 export interface FileChange {
@@ -125,15 +127,15 @@ function recheck({ target, name, expected }: Step, wasRelinked = false): void {
 
 function putInPlace(staged: string, step: Step): void {
   if (step.newFolders.length > 0) mkdirSync(dirname(step.target), { recursive: true });
-  unlessMounted(step, () => renameSync(staged, step.target));
+  changeEntry(step, () => renameSync(staged, step.target));
 }
 
-/** Writing into a mounted file would work, but a kill could then tear it. */
-function unlessMounted({ name }: Step, change: () => void): void {
+function changeEntry({ name, target }: Step, change: () => void): void {
   try {
-    change();
+    outwaitHolder(target, change);
   } catch (error) {
-    if (systemCode(error) !== "EBUSY" || process.platform === "win32") throw error;
+    if (systemCode(error) !== "EBUSY") throw error;
+    // Writing into a mounted file would work, but a kill could then tear it.
     throw new IoError(
       `'${name}' is mounted by itself, as in a container, so it cannot be replaced in one step. ` +
         "Nothing was changed. Mount its folder instead, or write to it from the shell.",
@@ -151,7 +153,7 @@ async function commitOne(step: Step, stageAll: StageAll): Promise<void> {
     await stageAll([{ ...step, staged }]);
     recheck(step);
     if (step.next) putInPlace(staged, step);
-    else unlessMounted(step, () => unlinkSync(step.target));
+    else changeEntry(step, () => unlinkSync(step.target));
   } catch (error) {
     attempt(() => removeFile(staged));
     removeEmptyFolders(step.newFolders);
@@ -206,7 +208,7 @@ async function removeTogether(paths: readonly string[]): Promise<void> {
 function keepOldFile(step: Step, backup: string): void {
   const { target, next } = step;
   if (next && step.expected?.type === "file") attempt(() => linkSync(target, backup));
-  if (!statsOf(backup)) unlessMounted(step, () => renameSync(target, backup));
+  if (!statsOf(backup)) changeEntry(step, () => renameSync(target, backup));
 }
 
 function makeFolder(path: string, { like, attributes }: StagedContent): void {

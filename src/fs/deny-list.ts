@@ -3,14 +3,16 @@ import ignore, { type Ignore } from "ignore";
 import { UsageError } from "../errors.ts";
 import { argument, say } from "../phrase.ts";
 import { quoted } from "../wording.ts";
-import { nameWithin } from "./paths.ts";
+import { globWithSlashes, nameWithin } from "./paths.ts";
 import { resolvePath } from "./resolve.ts";
 import { expandPath } from "./shell-path.ts";
 import { attempt, statsOf } from "./system.ts";
 
 /** `--deny` takes .gitignore patterns, and people also write paths and lists. Where both readings hold, both protect. */
 export function denyRules(root: string, typed: readonly string[]): Ignore {
-  const rules = typed.flatMap(itemsOf).flatMap((item) => [item.replace(/^#/, "\\#"), ...rulesForPath(root, item)]);
+  const rules = typed
+    .flatMap(itemsOf)
+    .flatMap((item) => [globWithSlashes(item).replace(/^#/, "\\#"), ...rulesForPath(root, item)]);
   const matcher = ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true });
   return matcher.add(rules.map((rule) => rule.normalize()));
 }

@@ -1,6 +1,7 @@
 import type { Words } from "../phrase.ts";
 import { argument, say } from "../phrase.ts";
 import { counted } from "../wording.ts";
+import { globWithSlashes } from "./paths.ts";
 
 interface Glob {
   matcher: Bun.Glob;
@@ -9,7 +10,7 @@ interface Glob {
 }
 
 function compile(pattern: string): Glob {
-  const text = pattern.normalize().replace(/^!/, "");
+  const text = globWithSlashes(pattern).normalize().replace(/^!/, "");
   const onlyFolders = pattern.startsWith("!") && text.endsWith("/");
   const bare = onlyFolders ? text.slice(0, -1) : text;
   return { matcher: new Bun.Glob(bare.replace(/^\.?\//, "")), onPath: bare.includes("/"), onlyFolders };

@@ -1,8 +1,9 @@
-import { fstatSync, fsyncSync, readFileSync } from "node:fs";
+import { fstatSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { flushFolder, flushToDisk } from "./flush.ts";
 import { nameIsTaken, RECORD_NAMES } from "./own-names.ts";
 import { nameWithin, selfAndAncestors } from "./paths.ts";
-import { attempt, flushFolder, stampOf, statsOf, withDescriptor, writeAll } from "./system.ts";
+import { attempt, stampOf, statsOf, withDescriptor, writeAll } from "./system.ts";
 
 // A change of several files cannot be one rename. It keeps each old file under a second name, and a
 // record in the project from which any later process, whatever its settings, can take the change back.
@@ -67,7 +68,7 @@ export function beginIntent({ path, steps }: Intent): void {
 function append({ path }: Intent, value: unknown): void {
   withDescriptor(path, "a", (descriptor) => {
     writeAll(descriptor, jsonLine(value));
-    fsyncSync(descriptor);
+    flushToDisk(descriptor);
   });
 }
 

@@ -3,6 +3,7 @@ import { attempt } from "./system.ts";
 
 function libraryNames(): string[] {
   if (process.platform === "darwin") return ["libSystem.B.dylib"];
+  if (process.platform === "win32") return ["kernel32.dll"];
   if (process.platform !== "linux") return [];
   return ["libc.so.6", `libc.musl-${process.arch === "arm64" ? "aarch64" : "x86_64"}.so.1`];
 }

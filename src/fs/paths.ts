@@ -23,6 +23,11 @@ export function splitPath(
   return { start: root ? platform.resolve(from, root) : from, names: names.filter((name) => name && name !== ".") };
 }
 
+/** On Windows a backslash in a glob parts folders, except in `\[name\]`, which no path could mean. */
+export function globWithSlashes(glob: string, platform: PlatformPath = nodePath): string {
+  return platform.sep === "/" ? glob : glob.replace(/(\\\[[^\\\]]*\\\])|\\/g, (_, escaped?: string) => escaped ?? "/");
+}
+
 /** Whether a name leads into git's own folder, under any spelling that some file system takes for `.git`. */
 export function isInsideGit(name: string): boolean {
   return /(^|\/)(\.git[. ]*(:[^/]*)?|git~1)(\/|$)/i.test(name);

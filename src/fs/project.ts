@@ -1,5 +1,5 @@
 import { accessSync, constants } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Ignore } from "ignore";
 import {
   DeniedError,
@@ -101,7 +101,7 @@ export class Project {
     if (resolved.stats) {
       requireFile(resolved);
       requireWritableFile(resolved);
-    } else if (path.endsWith("/")) {
+    } else if (path.endsWith("/") || path.endsWith(sep)) {
       throw new NotAFileError(`'${path}' names a folder. Name a file in it; its folders are created for it.`);
     }
     return resolved;

@@ -1,13 +1,15 @@
 import { realpathSync, renameSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { activity } from "../activity.ts";
+import { flushFolder } from "./flush.ts";
+import { outwaitHolder } from "./held-file.ts";
 import { foldersOfIntent, type Intent, type IntentStep, readIntent } from "./intent.ts";
 import { lockFolders } from "./lock.ts";
 import { isStepFileName } from "./own-names.ts";
 import { nameWithin, selfAndAncestors } from "./paths.ts";
 import { dropPortableLock } from "./portable-lock.ts";
 import type { Project } from "./project.ts";
-import { attempt, flushFolder, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
+import { attempt, removeEmptyFolders, removeFile, stampOf, statsOf } from "./system.ts";
 
 /**
  * Settles a killed change as far as this caller may, and gives the files that it put back. The record stays while any
@@ -73,7 +75,7 @@ function takeBack({ target, backup, stamp }: IntentStep): boolean {
   const current = stampOf(statsOf(target));
   if (current !== undefined && current !== stamp) return false;
   activity.observer?.step(`taking back ${target}`);
-  if (backup === undefined) removeFile(target);
-  else if (statsOf(backup)) renameSync(backup, target);
+  if (backup === undefined) outwaitHolder(target, () => removeFile(target));
+  else if (statsOf(backup)) outwaitHolder(target, () => renameSync(backup, target));
   return stampOf(statsOf(target)) !== current;
 }

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { UsageError } from "../errors.ts";
 import { quoted } from "../wording.ts";
 import { attempt, statsOf } from "./system.ts";
@@ -14,7 +14,7 @@ export function homeOfUser(): string {
 
 /** What `~/`, `$HOME/` and `file://` mean in a shell or a browser, unless `folder` has an entry of that name. */
 export function expandPath(folder: string, path: string): string {
-  const [prefix, home] = PREFIX.exec(path) ?? [];
+  const [prefix, home] = PREFIX.exec(path.replaceAll(sep, "/")) ?? [];
   if (!prefix || home !== home?.toUpperCase() || statsOf(join(folder, prefix))) return path;
   if (home) return homeOfUser() + path.slice(home.length);
   const local = attempt(() => (/^(localhost)?$/.test(new URL(path).host) ? Bun.fileURLToPath(path) : undefined));

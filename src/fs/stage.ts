@@ -1,4 +1,4 @@
-import { closeSync, fchmodSync, fsync, fsyncSync, lchownSync, linkSync, openSync, symlinkSync } from "node:fs";
+import { closeSync, fchmodSync, fsyncSync, lchownSync, linkSync, openSync, symlinkSync } from "node:fs";
 import { activity } from "../activity.ts";
 import { MB } from "../limits.ts";
 import { type ByteRange, Digester, digestOf, readBytes, STREAM_BYTES } from "../text/source.ts";
@@ -6,10 +6,13 @@ import type { SplicedSource } from "../text/splice.ts";
 import { copyAttributes, type Owner, ownerOf, setExecutable, setOwner } from "./attributes.ts";
 import type { EntryType } from "./file-source.ts";
 import { changedMeanwhile, type FileSource } from "./file-source.ts";
+import { emptyDriveCache, flushToDrive } from "./flush.ts";
 import { attempt, statsOf, writeAll } from "./system.ts";
 
 /** From this size, untouched bytes are copied in the kernel and flushed off the main thread. */
 const LARGE_BYTES = MB;
+/** Bun's copy of a slice is `copy_file_range` only on Linux, and is reported to copy the wrong bytes on macOS. */
+const HAS_KERNEL_COPY = process.platform === "linux";
 const KERNEL_COPY_BYTES = 64 * MB;
 /** Each holds a file open. */
 const FLUSHES_AT_ONCE = 32;
@@ -67,13 +70,15 @@ export async function stage(
   try {
     const digest = await writeContent(descriptor, content);
     activity.observer?.step(`setting the attributes of ${path}`);
-    if (like) copyAttributes(like, descriptor);
+    if (like) copyAttributes(like, descriptor, path);
     if (owner) setOwner(descriptor, owner);
     if (mode !== undefined) fchmodSync(descriptor, mode);
     if (executable !== undefined) setExecutable(descriptor, executable);
     activity.observer?.step(`flushing ${path}`);
     if (isAlone && content.size < LARGE_BYTES) fsyncSync(descriptor);
-    else await flush(descriptor);
+    else await flushToDrive(descriptor);
+    // For several files, flushing their intent record does this once.
+    if (isAlone) emptyDriveCache(descriptor);
     return digest;
   } finally {
     closeSync(descriptor);
@@ -91,10 +96,6 @@ function stageLink(path: string, content: SplicedSource, owner: Owner | undefine
   return digestOf(content);
 }
 
-function flush(descriptor: number): Promise<void> {
-  return new Promise((done, fail) => fsync(descriptor, (error) => (error ? fail(error) : done())));
-}
-
 async function writeContent(descriptor: number, content: SplicedSource): Promise<string> {
   const digester = new Digester(content);
   const buffer = Buffer.allocUnsafeSlow(Math.min(STREAM_BYTES, content.size));
@@ -110,7 +111,7 @@ async function writeContent(descriptor: number, content: SplicedSource): Promise
   let position = 0;
   for (const range of content.ranges(0, content.size)) {
     const length = range.end - range.start;
-    if (range.source.path !== undefined && length >= LARGE_BYTES) {
+    if (HAS_KERNEL_COPY && range.source.path !== undefined && length >= LARGE_BYTES) {
       copyThroughBuffer(written, position);
       await copyInKernel(descriptor, range.source.path, range, (bytes) => digester.advanceTo(position + bytes));
       written = position + length;
@@ -132,7 +133,7 @@ async function copyInKernel(
     const stop = Math.min(end, position + KERNEL_COPY_BYTES);
     const tasks = [
       Bun.write(Bun.file(descriptor), Bun.file(path).slice(position, stop)),
-      position > start && flush(descriptor),
+      position > start && flushToDrive(descriptor),
       Promise.try(meanwhile, stop - start),
     ] as const;
     // None may outlive the descriptor, even if another fails.

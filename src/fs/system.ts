@@ -1,4 +1,4 @@
-import { type BigIntStats, closeSync, fsyncSync, lstatSync, openSync, rmdirSync, unlinkSync, writeSync } from "node:fs";
+import { type BigIntStats, closeSync, lstatSync, openSync, rmdirSync, unlinkSync, writeSync } from "node:fs";
 import { systemCode } from "../errors.ts";
 
 /** Runs a call on a path that may have gone. */
@@ -62,9 +62,4 @@ export function withDescriptor<T>(path: string, flags: string, use: (descriptor:
   } finally {
     closeSync(descriptor);
   }
-}
-
-/** Makes a rename durable. Windows and some file systems cannot flush a folder. */
-export function flushFolder(folder: string): void {
-  attempt(() => withDescriptor(folder, "r", fsyncSync));
 }
