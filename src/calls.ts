@@ -11,12 +11,13 @@ import { READ } from "./commands/read.ts";
 import { RM } from "./commands/rm.ts";
 import { SEARCH } from "./commands/search.ts";
 import type { Settings } from "./commands/settings.ts";
+import { SETUP } from "./commands/setup.ts";
 import { REDO, UNDO } from "./commands/undo.ts";
 import { WRITE } from "./commands/write.ts";
 import { joinParts } from "./errors.ts";
 import { type Answer, textOf } from "./render/answer.ts";
 import { briefStyle } from "./render/brief.ts";
-import { renderEdit, renderEntries, renderRedo, renderUndo, renderWrite } from "./render/change.ts";
+import { renderEdit, renderEntries, renderRedo, renderSetup, renderUndo, renderWrite } from "./render/change.ts";
 import { renderDiff } from "./render/diff.ts";
 import { renderList } from "./render/list.ts";
 import { renderCheckpoint, renderLog } from "./render/log.ts";
@@ -92,6 +93,7 @@ export const calls = {
   undo: call(UNDO, async () => (await import("./operations/undo.ts")).undo, renderUndo),
   redo: call(REDO, async () => (await import("./operations/redo.ts")).redo, renderRedo),
   log: call(LOG, async () => (await import("./operations/log.ts")).log, renderLog),
+  setup: call(SETUP, async () => (await import("./operations/setup.ts")).setup, renderSetup),
 };
 
 /** The same, for a front end that knows a command only by its name. */

@@ -14,6 +14,7 @@ import type { RmInput } from "./commands/rm.ts";
 import type { SearchInput, SearchResult } from "./commands/search.ts";
 import type { Settings } from "./commands/settings.ts";
 import { SETTINGS } from "./commands/settings.ts";
+import type { SetupInput, SetupResult } from "./commands/setup.ts";
 import type { RedoInput, UndoInput, UndoResult } from "./commands/undo.ts";
 import type { WriteInput } from "./commands/write.ts";
 import { toLinepinError } from "./errors.ts";
@@ -34,6 +35,7 @@ export type { AnchoredLine, ChangedFile, ChangeResult, NamedEntry, Region } from
 export type { RmInput } from "./commands/rm.ts";
 export type { SearchInput, SearchResult } from "./commands/search.ts";
 export type { Settings } from "./commands/settings.ts";
+export type { HostName, SetupInput, SetupResult } from "./commands/setup.ts";
 export type { RedoInput, UndoInput, UndoResult } from "./commands/undo.ts";
 export type { WriteInput } from "./commands/write.ts";
 export {
@@ -160,6 +162,16 @@ export function mv(input: MvInput, settings: Settings = {}): Promise<Answered<Ch
  */
 export function rm(input: RmInput, settings: Settings = {}): Promise<Answered<ChangeResult>> {
   return answered(calls.rm, input, settings);
+}
+
+/**
+ * Adds linepin to a host's settings and instructions in the project. The input's `deny`, `readOnly`, `strict` and `brief`
+ * are for the server; those of `settings` bind this call as well.
+ * @throws SyntaxCheckError for a settings file that cannot be parsed.
+ * @example await setup({ host: "claude", deny: [".env"] })
+ */
+export function setup(input: SetupInput, settings: Settings = {}): Promise<Answered<SetupResult>> {
+  return answered(calls.setup, input, settings);
 }
 
 /**

@@ -101,10 +101,12 @@ export class Arguments {
   values(name: string, command: Command | undefined): Record<"common" | "own", Record<string, unknown>> {
     const values: ReturnType<Arguments["values"]> = { common: {}, own: {} };
     for (const flag of this.#flags) {
+      // A command's own meaning comes first: the `--read-only` of `setup` is not for this call.
+      const own = command && flagIn(command, flag.typed);
       const common = flagIn(COMMON, flag.typed);
-      const named = common ?? (command && flagIn(command, flag.typed));
+      const named = own ?? common;
       if (!named) throw unknownFlag(flag.typed, name, command);
-      const taken = common ? values.common : values.own;
+      const taken = own ? values.own : values.common;
       const value = valueIn(flag, named.field);
       if (named.field.type === "texts") taken[named.name] = [taken[named.name] ?? [], value].flat();
       else if (!common && value !== true && named.name in taken) throw givenTwice(flag.typed, command);

@@ -49,13 +49,12 @@ export async function perform(args: Arguments, { style, isTerminal, isJson }: Ou
   const settings = { ...settingsOf(common), showRemoved: isTerminal };
   activity.observer?.step(`${name} in ${settings.root ?? process.cwd()}`);
   const given = { ...own, ...(await operandsOf(args, name, command, own)) };
-  if ("encoding" in command.fields) given.encoding = common.encoding;
   if ("into" in command.fields && !isJson && !isTerminal) given.into = (bytes: Uint8Array) => print(STDOUT, bytes);
   const input = checked(command, given);
 
   const call = CALLS_BY_NAME.get(name);
   if (call) return call.perform(input, settings, style);
-  if (name === "guide") return textReply((await import("./guide.ts")).guide(settings.brief));
+  if (name === "guide") return textReply((await import("../setup/guide.ts")).guide(settings.brief));
   await (await import("../mcp/server.ts")).serve(settings, (common.encoding as string) || undefined);
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
-import { CALLS_BY_NAME, type Call } from "../calls.ts";
+import type { Call } from "../calls.ts";
 import type { Settings } from "../commands/settings.ts";
 import { toLinepinError } from "../errors.ts";
 import { AS_ARGUMENTS } from "../phrase.ts";
@@ -11,7 +11,7 @@ import { Session } from "../session/session.ts";
 import { quoted } from "../wording.ts";
 import { CallOrder, reachOf } from "./order.ts";
 import { type ToolCall, toolCallOf } from "./tool-call.ts";
-import { toolList } from "./tools.ts";
+import { TOOLS, toolList } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
 const STYLE: Style = { ...PLAIN, spelling: AS_ARGUMENTS };
@@ -51,9 +51,9 @@ export async function serve(given: Settings, encoding: string | undefined): Prom
 }
 
 function callNamed(name: string): Call {
-  const call = CALLS_BY_NAME.get(name);
+  const call = TOOLS.get(name);
   if (call) return call;
-  const names = [...CALLS_BY_NAME.keys()].join(", ");
+  const names = [...TOOLS.keys()].join(", ");
   throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quoted(name)}. The tools are ${names}.`);
 }
 

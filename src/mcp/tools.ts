@@ -1,8 +1,12 @@
-import { CALLS_BY_NAME } from "../calls.ts";
+import { CALLS_BY_NAME, type Call } from "../calls.ts";
 import { briefly } from "../commands/briefly.ts";
 import type { Command, Field, Fields, FieldType } from "../commands/command.ts";
 import { SETTINGS } from "../commands/settings.ts";
 import { separated } from "../phrase.ts";
+
+export const TOOLS: ReadonlyMap<string, Call> = new Map(
+  [...CALLS_BY_NAME].filter(([, { command }]) => !command.isWithheldFromServer),
+);
 
 /** Flat JSON Schema: some hosts reject `oneOf`, `anyOf`, `allOf`, `$ref` and `$schema`. */
 interface Property {
@@ -51,6 +55,6 @@ function toolOf(name: string, { description, advice, changesFiles, isChecked, fi
 
 /** As JSON, since that leaves out what is undefined. */
 export function toolList(isBrief = false): string {
-  const list = JSON.stringify([...CALLS_BY_NAME].map(([name, { command }]) => toolOf(name, command)));
+  const list = JSON.stringify([...TOOLS].map(([name, { command }]) => toolOf(name, command)));
   return isBrief ? briefly(list) : list;
 }

@@ -1,4 +1,5 @@
 import type { AnchoredLine, ChangedFile, ChangeResult, Region } from "../commands/results.ts";
+import type { SetupResult } from "../commands/setup.ts";
 import type { UndoResult } from "../commands/undo.ts";
 import type { MessagePart } from "../errors.ts";
 import { argument, say } from "../phrase.ts";
@@ -172,6 +173,17 @@ export function renderWrite(result: ChangeResult, style: Style): Answer {
     (file, name) => `Wrote ${name} (${sizeOf({ ...file, previousLines: null }, fixedForm)}).`,
     style,
   );
+}
+
+export function renderSetup({ files, diff, next, notes }: SetupResult, style: Style): Answer {
+  const isDone = files.every(({ action }) => action === "unchanged");
+  if (diff && !isDone) return { body: renderDiff(diff, style), notes };
+  const lines = files.map(({ action, path }) =>
+    action === "unchanged"
+      ? `No change to ${path}: it is set up.`
+      : `${action === "created" ? "Added" : "Updated"} ${path}.`,
+  );
+  return { body: [...lines, `Next: ${next}`], notes };
 }
 
 export function renderUndo(result: UndoResult, style: Style): Answer {

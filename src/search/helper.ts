@@ -1,7 +1,6 @@
-import { fileURLToPath } from "node:url";
 import { activity } from "../activity.ts";
 import { IoError, TimeoutError } from "../errors.ts";
-import { statsOf } from "../fs/system.ts";
+import { ownCommand } from "../own-command.ts";
 import { linesOf } from "../text/stream-lines.ts";
 import { HELPER_ARGUMENT, type HelperReply, type HelperRequest } from "./helper-protocol.ts";
 import { PATIENCE_MS, runaway } from "./matcher.ts";
@@ -10,19 +9,12 @@ import type { Finding, Job } from "./scan.ts";
 // Nothing stops a regular expression but the end of its process. So lines on which one might run away
 // are matched in a second linepin, which also gives a long search a second core.
 
-/** Set by the build. */
-declare const LINEPIN_BUILD: "binary" | "bundle" | undefined;
-
 function helperCommand(): string[] {
-  const build = typeof LINEPIN_BUILD === "undefined" ? undefined : LINEPIN_BUILD;
-  if (build === "binary") return [process.execPath, HELPER_ARGUMENT];
-  const entry = build === "bundle" ? Bun.main : fileURLToPath(new URL("../main.ts", import.meta.url));
-  if (!statsOf(entry)) {
-    throw new TimeoutError(
-      "This pattern needs linepin's helper process, which a bundled copy of the library lacks. Simplify the pattern.",
-    );
-  }
-  return [process.execPath, "--no-env-file", "--config=/dev/null", "--no-install", entry, HELPER_ARGUMENT];
+  const command = ownCommand();
+  if (command) return [...command, HELPER_ARGUMENT];
+  throw new TimeoutError(
+    "This pattern needs linepin's helper process, which a bundled copy of the library lacks. Simplify the pattern.",
+  );
 }
 
 export class Helper implements Disposable {

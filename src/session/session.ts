@@ -45,6 +45,7 @@ export class Session implements Disposable {
   readonly isBrief: boolean;
   readonly tags: Tags;
   readonly showRemoved: boolean;
+  readonly deny: readonly string[];
   readonly strict: boolean;
   readonly noCheck: boolean;
   readonly signal: AbortSignal | undefined;
@@ -61,6 +62,7 @@ export class Session implements Disposable {
     this.isBrief = settings.brief ?? false;
     this.tags = new Tags(this.store, project.root);
     this.showRemoved = settings.showRemoved ?? false;
+    this.deny = settings.deny ?? [];
     this.strict = settings.strict ?? false;
     this.noCheck = settings.noCheck ?? false;
     this.signal = settings.signal;

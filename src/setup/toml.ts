@@ -1,0 +1,71 @@
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { appended, indentAt, literal, replaced, type SettingsFormat, unparsable } from "./format.ts";
+
+type Table = AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
+
+/** A place in the text that gives keys their values. */
+interface Placed<Node> {
+  node: Node;
+  path: readonly (string | number)[];
+}
+
+const LATEST = { tomlVersion: "1.1" } as const;
+
+export const TOML_FORMAT: SettingsFormat = {
+  parse(name, text) {
+    try {
+      return getStaticTOMLValue(parseTOML(text, LATEST));
+    } catch (error) {
+      if (!(error instanceof ParseError)) throw error;
+      throw unparsable(name, error.lineNumber, error.message);
+    }
+  },
+
+  // TOML has three ways to write a table, and each can be extended only in its own way.
+  set(text, path, value, ending) {
+    const tables = tablesIn(parseTOML(text, LATEST).body[0], []);
+    const pairs = tables.flatMap(pairsIn);
+    const same = pairs.find((pair) => Bun.deepEquals(pair.path, path));
+    if (same) return replaced(text, ...same.node.value.range, literal(value));
+
+    const parent = path.slice(0, -1);
+    const pairFrom = (depth: number): string => `${path.slice(depth).join(".")} = ${literal(value)}`;
+    const inline = tables.findLast((table) => table.node.type === "TOMLInlineTable" && startsWith(parent, table.path));
+    if (inline) {
+      const last = inline.node.body.at(-1);
+      const at = last ? last.range[1] : inline.node.range[0] + 1;
+      return replaced(text, at, at, (last ? ", " : "") + pairFrom(inline.path.length));
+    }
+
+    const sibling = pairs.findLast((pair) => startsWith(pair.path, parent) && pair.depth <= parent.length);
+    const header = tables.find((table) => Bun.deepEquals(table.path, parent));
+    const before = (sibling ?? header)?.node;
+    if (!before) return appended(text, [`[${parent.join(".")}]`, pairFrom(parent.length)], ending);
+    const end = (before.type === "TOMLTable" ? before.key : before).range[1];
+    const lineEnd = end + text.slice(end).search(/\r?\n|$/);
+    const line = indentAt(text, before.range[0]) + pairFrom(sibling?.depth ?? parent.length);
+    return replaced(text, lineEnd, lineEnd, ending + line);
+  },
+};
+
+function startsWith(path: readonly unknown[], start: readonly unknown[]): boolean {
+  return start.every((key, index) => path[index] === key);
+}
+
+/** A table and all within it, the outer before the inner. */
+function tablesIn(node: Table, path: Placed<Table>["path"]): Placed<Table>[] {
+  const inner = node.body.flatMap((item) => {
+    if (item.type === "TOMLTable") return tablesIn(item, item.resolvedKey);
+    return item.value.type === "TOMLInlineTable"
+      ? tablesIn(item.value, [...path, ...getStaticTOMLValue(item.key)])
+      : [];
+  });
+  return [{ node, path }, ...inner];
+}
+
+/** `depth` is how much of a pair's path its table gives. */
+function pairsIn({ node, path }: Placed<Table>): (Placed<AST.TOMLKeyValue> & { depth: number })[] {
+  return [...node.body]
+    .filter((item) => item.type === "TOMLKeyValue")
+    .map((pair) => ({ node: pair, path: [...path, ...getStaticTOMLValue(pair.key)], depth: path.length }));
+}
