@@ -109,7 +109,9 @@ async function visit(world, event, undoneThen) {
   const result = await takeBack(world, agent, "undo", { to, force: !isAlone && world.below(2) === 0 });
   if (isAlone && (result || !hasClash(since))) {
     expect(world.snapshot()).toEqual(before);
-    expect(world.entries()).toEqual(entries);
+    // An empty folder that an undo has tidied away does not come back.
+    const [tidied, found] = [since.flatMap((one) => one.tidied), world.entries()];
+    expect(found).toEqual(entries.filter((name) => found.includes(name) || !tidied.includes(name)));
     expect(await undoneUpTo(world, agent, to)).toEqual(undoneThen);
   }
   if (result) await redoReturns(world, agent);

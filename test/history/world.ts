@@ -70,7 +70,9 @@ export class World {
     if (result.change) {
       const named = result.files.filter(({ action }) => action !== "unchanged");
       const paths = named.flatMap(({ path, movedFrom }) => [path, movedFrom ?? path]);
-      this.events.push({ agent, number: result.change, paths, before, entries, after: this.snapshot() });
+      const left = this.entries();
+      const tidied = result.reverted ? entries.filter((name) => !left.includes(name)) : [];
+      this.events.push({ agent, number: result.change, paths, before, entries, tidied, after: this.snapshot() });
     }
     return result;
   }
