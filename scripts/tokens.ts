@@ -1,4 +1,4 @@
-// Counts the tokens that whole jobs send and receive, with the built binary. See docs/tokens.md.
+// Counts the tokens that whole jobs send and receive, with the built binary. See docs/brief.md.
 // Usage: bun scripts/tokens.ts [--cases N] [--seed N] FOLDER...
 import { parseArgs } from "node:util";
 import { Random } from "./random.ts";

@@ -7,7 +7,7 @@ export const BRIEF_WORDS: readonly [usual: RegExp, brief: string][] = [
   [/Show lines as 12:a3f\|text, (.*?); 12:a3f/g, "Show numbered lines under a header [path @k3f9], $1; 12@k3f9"],
   [
     /its answer has fresh anchors.*?hint\./g,
-    "an old tag stays good, and nothing is renumbered. Use each number with the tag it was shown under.",
+    "an old tag stays good, and nothing is renumbered. Use each number with the tag it was shown under; lines that you changed or indented have the new tag.",
   ],
   [/Earlier anchors keep working/g, "Use a number with the tag it was shown under. Old tags keep working"],
   [/Leave anchors out/g, "Leave line numbers out"],

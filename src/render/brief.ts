@@ -44,7 +44,7 @@ function numbers(line: number, count: number): string {
 function marker({ line, added, removed: [start], moreRemoved }: NonNullable<Region["changes"]>[number]): string {
   if (start === undefined) return `${numbers(line, added)} inserted`;
   const what = `${moreRemoved > 0 ? ` ${moreRemoved + 1} lines` : ""}: ${start}`;
-  return added === 0 ? `deleted${what}` : `${numbers(line, added)} replaced${what}`;
+  return added === 0 ? `deleted${what}` : `${numbers(line, added)} new, was${what}`;
 }
 
 /** The header, and for each change the line above it, what happened, and the line below. */

@@ -198,7 +198,7 @@ export function renderUndo(result: UndoResult, style: Style): Answer {
   return renderTakenBack(
     result,
     style,
-    `Undid ${first && others.length === 0 ? describeEntry(first) : `${changes} of ${files}`}.`,
+    `Undid ${first && others.length === 0 && !style.isBrief ? describeEntry(first) : `${changes} of ${files}`}.`,
   );
 }
 

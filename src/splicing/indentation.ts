@@ -30,10 +30,7 @@ export function noteOnLeavingBlock(file: TextFile, change: LineChange): string |
   const { indentation, isBlank } = indentationAt(file, change.from - 1);
   if (isBlank || !leavesIndentationOut(change) || missingIndentation(file, change).length >= indentation.length)
     return undefined;
-  return (
-    `line ${change.from} is indented less than the line that it follows (${describeIndentation(indentation)}), so it is outside that block. ` +
-    "If it belongs inside, replace it with its indentation."
-  );
+  return `line ${change.from} is indented less than the line that it follows (${describeIndentation(indentation)}). If it belongs in that block, indent it.`;
 }
 
 export function describeIndentation(indentation: string): string {
