@@ -6,7 +6,7 @@ import { PROJECT } from "../scripts/compile.ts";
 const SOURCE = join(PROJECT, "src");
 const FILES = [...new Bun.Glob("**/*.{ts,js}").scanSync(SOURCE)];
 /** The table in the docs is the rule. */
-const LAYERS = [...readFileSync(join(PROJECT, "docs/architecture.md"), "utf8").matchAll(/^\| `([\w.]+)\/?` \|/gm)].map(
+const LAYERS = [...readFileSync(join(PROJECT, "docs/architecture.md"), "utf8").matchAll(/^\| `([\w.-]+)\/?` \|/gm)].map(
   ([, name]) => name,
 );
 
