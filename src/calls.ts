@@ -45,14 +45,16 @@ export interface Call<Input = Record<string, unknown>, Result = Noted> {
   perform(input: Input, settings: Settings, style: Style): Promise<Reply<Result>>;
 }
 
-/** Each operation loads on first use, so that a read does not pay for the others. */
-function call<Input extends object, Result extends Noted>(
-  command: Command<Input>,
-  load: () => Promise<(input: Input, session: Session) => Promise<Result>>,
-  render: (result: Result, style: Style, input: Input) => Answer,
-): Call<Input, Result> {
+type Load<Input, Result> = () => Promise<(input: Input, session: Session) => Promise<Result>>;
+type Render<Input, Result> = (result: Result, style: Style, input: Input) => Answer;
+
+/** Runs an operation in a session of its own. It loads on first use, so that a read does not pay for the others. */
+export function performer<Input extends object, Result extends Noted>(
+  load: Load<Input, Result>,
+  render: Render<Input, Result>,
+): Call<Input, Result>["perform"] {
   let loading: ReturnType<typeof load> | undefined;
-  const perform = async (input: Input, settings: Settings, usual: Style): Promise<Reply<Result>> => {
+  return async (input: Input, settings: Settings, usual: Style): Promise<Reply<Result>> => {
     const style = settings.brief ? briefStyle(usual) : usual;
     loading ??= load();
     // The result that was measured is usually the one that is returned.
@@ -65,16 +67,23 @@ function call<Input extends object, Result extends Noted>(
       result: (result) => style.bytesOf(textOf(replyWith(result as Result).answer, style.spelling)),
       parts: (parts) => Buffer.byteLength(joinParts(parts, style.spelling)) + 1,
       line: style.lineBytes,
-      lines: (settings.brief ? style : PLAIN).lines,
+      lines: (settings.brief || style.spelling.isForeign ? style : PLAIN).lines,
       header: (file) => (file.tag ? style.header(file) : undefined),
       spelling: style.spelling,
     };
     using session = await Session.open(settings, (input as { encoding?: string }).encoding, ruler);
     const result = await (await loading)(input, session);
-    const late = stateNotes(session);
+    const late = session.spell(stateNotes(session));
     return replyWith(late.length === 0 ? result : { ...result, notes: [...late, ...result.notes] });
   };
-  return { command, perform };
+}
+
+function call<Input extends object, Result extends Noted>(
+  command: Command<Input>,
+  load: Load<Input, Result>,
+  render: Render<Input, Result>,
+): Call<Input, Result> {
+  return { command, perform: performer(load, render) };
 }
 
 /** The table of operations. The command line, the server and the library all go through here. */

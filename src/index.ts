@@ -1,4 +1,5 @@
 import { type Call, calls } from "./calls.ts";
+import type { ApplyPatchCall, ApplyPatchCallOutput, PatchEditor, ToolResult, ToolUse } from "./commands/call.ts";
 import type { CheckpointInput, CheckpointResult } from "./commands/checkpoint.ts";
 import type { Shape } from "./commands/command.ts";
 import type { DiffInput, DiffResult } from "./commands/diff.ts";
@@ -22,6 +23,15 @@ import { checked } from "./input/check.ts";
 import { textOf } from "./render/answer.ts";
 import { PLAIN } from "./render/style.ts";
 
+export type {
+  ApplyPatchCall,
+  ApplyPatchCallOutput,
+  PatchEditor,
+  PatchOperation,
+  PatchOutcome,
+  ToolResult,
+  ToolUse,
+} from "./commands/call.ts";
 export type { CheckpointInput, CheckpointResult } from "./commands/checkpoint.ts";
 export type { DiffedFile, DiffInput, DiffResult } from "./commands/diff.ts";
 export type { EditInput, LineEditEntry, TextEditEntry } from "./commands/edit.ts";
@@ -70,15 +80,20 @@ export {
 /** A result, with the text that the command line prints for it. */
 export type Answered<Result> = Result & { output: string };
 
+const MANNER = { ignoresUnknown: true };
+
+function checkedSettings(settings: Settings): Settings {
+  return checked({ fields: SETTINGS }, settings, MANNER);
+}
+
 async function answered<Input, Result>(
   call: Call<Input, Result>,
   input: Input,
   settings: Settings,
 ): Promise<Answered<Result>> {
   try {
-    const manner = { ignoresUnknown: true };
-    const own = checked(call.command as Shape, input, manner) as Input;
-    const { result, answer } = await call.perform(own, checked({ fields: SETTINGS }, settings, manner), PLAIN);
+    const own = checked(call.command as Shape, input, MANNER) as Input;
+    const { result, answer } = await call.perform(own, checkedSettings(settings), PLAIN);
     return { ...result, output: textOf(answer) };
   } catch (error) {
     throw toLinepinError(error);
@@ -214,4 +229,31 @@ export function diff(input: DiffInput = {}, settings: Settings = {}): Promise<An
  */
 export function checkpoint(input: CheckpointInput, settings: Settings = {}): Promise<Answered<CheckpointResult>> {
   return answered(calls.checkpoint, input, settings);
+}
+
+/**
+ * Carries out a call of Anthropic's text editor tool or of OpenAI's `apply_patch`, and gives that vendor's result.
+ * A refusal is a result too.
+ * @throws UsageError for faulty settings, or for what is no such call.
+ * @example await runToolCall(toolUseBlock, { root: "/project", deny: [".env"] })
+ */
+export function runToolCall(call: ToolUse, settings?: Settings): Promise<ToolResult>;
+export function runToolCall(call: ApplyPatchCall, settings?: Settings): Promise<ApplyPatchCallOutput>;
+export function runToolCall(
+  call: ToolUse | ApplyPatchCall,
+  settings?: Settings,
+): Promise<ToolResult | ApplyPatchCallOutput>;
+export async function runToolCall(call: unknown, settings: Settings = {}): Promise<ToolResult | ApplyPatchCallOutput> {
+  return (await import("./vendors/tool-call.ts")).resultOf(call, checkedSettings(settings));
+}
+
+/**
+ * An `Editor` for the OpenAI Agents SDK.
+ * @throws UsageError for faulty settings.
+ * @example applyPatchTool({ editor: patchEditor({ root: "/project" }) })
+ */
+export function patchEditor(settings: Settings = {}): PatchEditor {
+  const own = checkedSettings(settings);
+  const apply = async (operation: unknown) => (await import("./vendors/tool-call.ts")).patchOutcomeOf(operation, own);
+  return { createFile: apply, updateFile: apply, deleteFile: apply };
 }

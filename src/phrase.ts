@@ -7,10 +7,20 @@ export interface Argument {
   value?: string | number | true;
 }
 
-export type Spelling = (argument: Argument) => string;
+/** Words that name linepin's own commands, arguments or anchors, and what a caller without them reads in their place. */
+interface Ours {
+  usual: Words;
+  foreign: Words;
+}
+
+export interface Spelling {
+  (argument: Argument): string;
+  /** Set for a model that calls a vendor's tool, and so knows nothing of linepin. */
+  isForeign?: boolean;
+}
 
 export class Phrase {
-  constructor(readonly pieces: readonly (string | Argument)[]) {}
+  constructor(readonly pieces: readonly (string | Argument | Ours)[]) {}
 
   toString(): string {
     return spelled(this);
@@ -38,6 +48,10 @@ export function argument(field: string, value?: string | number): Phrase {
   return new Phrase([{ field, value }]);
 }
 
+export function ours(usual: Words, foreign: Words = ""): Phrase {
+  return new Phrase([{ usual, foreign }]);
+}
+
 export function joined(items: readonly Words[], separator: string): Phrase {
   return new Phrase(items.flatMap((item, index) => say`${index > 0 ? separator : ""}${item}`.pieces));
 }
@@ -60,5 +74,9 @@ export const AS_ARGUMENTS: Spelling = ({ field, value }) => {
 
 export function spelled(words: Words, spelling: Spelling = AS_FLAGS): string {
   if (typeof words === "string") return words;
-  return words.pieces.map((piece) => (typeof piece === "string" ? piece : spelling(piece))).join("");
+  const textOf = (piece: Phrase["pieces"][number]): string => {
+    if (typeof piece === "string") return piece;
+    return "field" in piece ? spelling(piece) : spelled(spelling.isForeign ? piece.foreign : piece.usual, spelling);
+  };
+  return words.pieces.map(textOf).join("");
 }

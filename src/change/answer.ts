@@ -1,6 +1,7 @@
 import type { ChangedFile, ChangeResult } from "../commands/results.ts";
 import { MAX_UNDO_BYTES, MB } from "../limits.ts";
 import type { Words } from "../phrase.ts";
+import { ours, say } from "../phrase.ts";
 import { isText, type Session } from "../session/session.ts";
 import { Budget } from "../text/budget.ts";
 import { newSpan } from "../text/hunks.ts";
@@ -14,8 +15,7 @@ import { canBeUndone, getsTag } from "./record.ts";
 import { Regions } from "./regions.ts";
 import { faultLineOf } from "./syntax.ts";
 
-const DRIFT_NOTE =
-  "someone else has shifted lines since your read. Your earlier anchors still work as they were shown.";
+const DRIFT_NOTE = say`someone else has shifted lines since your read.${ours(" Your earlier anchors still work as they were shown.")}`;
 /** Holds room for a tag, which is known only once the file is written. */
 const TAG_TO_COME = "000000";
 
@@ -52,7 +52,7 @@ export function answerOf(
       filesLeftOut: laterNames.length - named.taken.length,
       diff: null,
       change: null,
-      notes: hintsLeftOut ? [DRIFT_NOTE, ...notes] : notes,
+      notes: hintsLeftOut ? [...session.spell([DRIFT_NOTE]), ...notes] : notes,
       ...(draft.shows === "changed lines" && { replaced: outcomes.reduce((sum, { edits }) => sum + edits, 0) }),
       ...draft.facts,
     };
@@ -123,9 +123,12 @@ function notesOn(outcomes: readonly Outcome[], draft: Draft): Words[] {
   const tooLarge = !canBeUndone(outcomes);
   return [
     linked && `${linked} had a hard link. Only this name has changed; the others keep the old content.`,
-    binary && `${binary} no longer reads as text. Use undo if that was not meant.`,
+    binary && say`${binary} no longer reads as text.${ours(" Use undo if that was not meant.")}`,
     tooLarge &&
-      `this change is too large to keep for undo (over ${MAX_UNDO_BYTES / MB} MB), so ${draft.reversal ? "redo cannot bring it back" : "undo stops here"}.`,
+      ours(
+        `this change is too large to keep for undo (over ${MAX_UNDO_BYTES / MB} MB), so ${draft.reversal ? "redo cannot bring it back" : "undo stops here"}.`,
+        "this change is too large to be taken back.",
+      ),
     ...draft.notes,
   ].filter((note): note is Words => note !== false && note !== "");
 }

@@ -1,4 +1,5 @@
 import { windowsNameNote } from "../fs/paths.ts";
+import { ours, say, type Words } from "../phrase.ts";
 import { isText, type OpenText, type Session } from "../session/session.ts";
 import { escapedLine, foreignIndent } from "../slips/likely-slips.ts";
 import { refusePastedHeader, refusePastedNumbers } from "../slips/pasted-numbers.ts";
@@ -23,7 +24,7 @@ const EXAMINED_SPLICES = 1000;
 const ANCHOR_BYTES = 48;
 
 /** Judges what a change would do, whichever operation planned it. Throws its refusals, and gives its notes. */
-export function guard(session: Session, outcomes: readonly Outcome[], force: boolean, draft: Draft): string[] {
+export function guard(session: Session, outcomes: readonly Outcome[], force: boolean, draft: Draft): Words[] {
   for (const { from, kind } of force ? [] : outcomes) {
     // `mv` carries someone else's work along, and was not written against the file's content as a patch was.
     if (kind === "Move" && draft.facts.entries) continue;
@@ -46,10 +47,12 @@ export function guard(session: Session, outcomes: readonly Outcome[], force: boo
   }
 
   const created = outcomes.filter(({ action }) => action === "created" || action === "moved");
-  const notes = created.flatMap(({ path }) => windowsNameNote(path.name) ?? []).slice(0, 1);
+  const notes: Words[] = created.flatMap(({ path }) => windowsNameNote(path.name) ?? []).slice(0, 1);
   if (unseen.length > 0) {
-    const remedy = canBeUndone(outcomes) ? "If that was not meant, use undo." : "That is too much for undo.";
-    notes.push(`this replaced ${listed(unseen)}. ${remedy}`);
+    const remedy = canBeUndone(outcomes)
+      ? ours("If that was not meant, use undo.", "If that was not meant, tell the user.")
+      : ours("That is too much for undo.", "That cannot be taken back.");
+    notes.push(say`this replaced ${listed(unseen)}. ${remedy}`);
   }
   if (indents.length > 0) notes.push(`${listed(indents)}. If that was not meant, indent it like the lines around it.`);
   if (escapes.length > 0) {
@@ -66,7 +69,7 @@ function refuseContent(session: Session, outcome: Outcome, passages: readonly Pa
   if (isText(from)) {
     const lines = [...newLines, ...startsOfInserts(from, outcome)];
     refusePastedOutput(from.text, lines, ownAnchorsOf(session, from), wasThere);
-    if (session.isBrief || session.ledgerOf(from).current.tag) refusePastedNumbers(from.text, newLines, wasThere);
+    if (session.showsNumbers || session.ledgerOf(from).current.tag) refusePastedNumbers(from.text, newLines, wasThere);
   }
   refuseStandIns(path.name, passages, (from?.text?.lineCount() ?? 0) - lineCount, wasThere);
 }

@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite";
 import type { Staged } from "../fs/commit.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { attempt, entryStampOf, removeFile } from "../fs/system.ts";
+import { ours, type Words } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
 import { addCopy } from "../state/copies.ts";
 import { markMissedChange } from "../state/gaps.ts";
@@ -68,9 +69,14 @@ export class JournalEntry {
     if (gap) attempt(() => removeFile(gap));
   }
 
-  notes(): string[] {
+  notes(): Words[] {
     if (this.#unconfirmed) return [];
-    return [`this change is not in the log, and undo will ${this.#gap ? "stop at" : "not know of"} it.`];
+    return [
+      ours(
+        `this change is not in the log, and undo will ${this.#gap ? "stop at" : "not know of"} it.`,
+        "this change was not recorded, so it cannot be taken back.",
+      ),
+    ];
   }
 }
 

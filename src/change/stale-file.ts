@@ -1,5 +1,5 @@
 import { StaleFileError } from "../errors.ts";
-import { flag, say } from "../phrase.ts";
+import { flag, ours, say } from "../phrase.ts";
 import type { OpenFile, Session } from "../session/session.ts";
 import { VersionChain } from "../state/ledger.ts";
 import { quoted } from "../wording.ts";
@@ -10,7 +10,7 @@ export function refuseStale(session: Session, { path, source }: OpenFile, conseq
   const baseline = session.store.read((database) => chain.load(database))?.version.baseline ?? null;
   if (baseline === null || baseline === source.identity()) return;
   throw new StaleFileError(
-    say`${quoted(path.name)} has changed since you last read or wrote it, and ${consequence}. Read it again first, or add ${flag("force")}.`,
+    say`${quoted(path.name)} has changed since you last read or wrote it, and ${consequence}. Read it again first${ours(say`, or add ${flag("force")}`)}.`,
     { path: path.name },
   );
 }

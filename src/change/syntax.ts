@@ -1,7 +1,7 @@
 import type { SyntaxFault } from "../code/types.ts";
 import { SyntaxCheckError } from "../errors.ts";
 import { MAX_PARSED_BYTES } from "../limits.ts";
-import { flag, say, type Words } from "../phrase.ts";
+import { flag, ours, say, type Words } from "../phrase.ts";
 import { codeOf, languageOfFile, textForParser } from "../session/code-of.ts";
 import type { Session } from "../session/session.ts";
 import { formatLine, showLine } from "../text/anchor.ts";
@@ -25,12 +25,12 @@ export async function checkSyntax(session: Session, outcomes: readonly Outcome[]
   const broken = outcomes.filter(({ faults }) => faults?.length);
   const told = broken
     .slice(0, TOLD_FILES)
-    .map((outcome) => describe(outcome, !isDryRun && !session.strict && !session.isBrief));
+    .map((outcome) => describe(outcome, !isDryRun && !session.strict && !session.showsNumbers));
   const others = broken.slice(TOLD_FILES).map(({ path }) => quoted(path.name));
   if (others.length > 0) told.push(`syntax errors in ${counted(others.length, "more file")}: ${listed(others)}`);
   if (!session.strict || broken.length === 0) return told;
   const files = broken.map(({ path, faults }) => ({ path: path.name, syntaxErrors: faults }));
-  const remedy = say`Nothing was changed, because of ${flag("strict")}. Send all of the change in one call, or mend it.`;
+  const remedy = say`Nothing was changed${ours(say`, because of ${flag("strict")}`)}. Send all of the change in one call, or mend it.`;
   throw new SyntaxCheckError([...told.map((one) => `This would leave a ${one}`), remedy], { files });
 }
 

@@ -66,7 +66,7 @@ async function carryOut(session: Session, draft: Draft, outcomes: readonly Outco
     if (outcome.action === "unchanged" && outcome.kind === "Write") recordRewrite(session, outcome);
   }
   result.change = entry ? entry.number : recordIdleReversal(session, draft);
-  const late = entry?.notes() ?? [];
+  const late = session.spell(entry?.notes() ?? []);
   if (late.length === 0 && !session.isBrief) return result;
   const files = result.files.map((file, index) =>
     file.tag ? { ...file, tag: names?.get(outcomes[index] as Outcome)?.tag } : file,

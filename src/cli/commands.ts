@@ -6,6 +6,12 @@ const NO_INPUT = { changesFiles: false, forms: [""], operands: [], fields: {} };
 /** The shared commands, and those that only the command line has. */
 export const CLI_COMMANDS: Record<string, Command> = {
   ...Object.fromEntries([...CALLS_BY_NAME].map(([name, { command }]) => [name, command])),
+  call: {
+    ...NO_INPUT,
+    changesFiles: true,
+    description: "Carry out a vendor's tool call, given as JSON on standard input",
+    examples: ["call < tool_use.json", "call --deny .env --strict < apply_patch_call.json"],
+  },
   mcp: {
     ...NO_INPUT,
     description: "Serve these commands as MCP tools over stdio",

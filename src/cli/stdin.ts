@@ -12,11 +12,16 @@ export interface Wanted {
   what: string;
   /** Whether the caller wrote `-`. Otherwise the argument may just have been forgotten. */
   isAskedFor: boolean;
+  /** For input that cannot be given as an argument. */
+  remedy?: string;
 }
 
-function nothingCame({ what }: Wanted, how: string): UsageError {
+function nothingCame(
+  { what, remedy = "Give it as an argument, or pipe it in after -." }: Wanted,
+  how: string,
+): UsageError {
   const empty = what === "content" ? " For empty content, pass ''." : "";
-  return new UsageError(`No ${what}: ${how}. Give it as an argument, or pipe it in after -.${empty}`);
+  return new UsageError(`No ${what}: ${how}. ${remedy}${empty}`);
 }
 
 /** Blocks, which is quicker than a stream and keeps one buffer. Each piece is valid until the next. */

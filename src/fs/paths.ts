@@ -1,4 +1,5 @@
 import nodePath from "node:path";
+import { ours, say, type Words } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 
 type PlatformPath = typeof nodePath.posix;
@@ -39,10 +40,10 @@ export function windowsDeviceIn(name: string): string | undefined {
 }
 
 /** The note for a created path that Windows could not hold. */
-export function windowsNameNote(name: string): string | undefined {
+export function windowsNameNote(name: string): Words | undefined {
   const device = windowsDeviceIn(name);
   if (device === undefined) return undefined;
-  return `Windows reserves the name ${quoted(device)}, so git cannot check it out there. If that matters, undo and choose another.`;
+  return say`Windows reserves the name ${quoted(device)}, so git cannot check it out there. If that matters, ${ours("undo and ")}choose another.`;
 }
 
 /** A folder, then each folder above it. */

@@ -11,6 +11,7 @@ import {
   systemCode,
   UsageError,
 } from "../errors.ts";
+import { ours, say } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 import { FileSource } from "./file-source.ts";
 import { isReservedName } from "./own-names.ts";
@@ -180,8 +181,10 @@ export class Project {
   private notFound({ name }: ProjectPath): NotFoundError {
     const near = closestName(this.root, name);
     const suggestion = near !== name && near !== undefined && !this.isDenied(near, false) ? near : undefined;
-    const remedy = suggestion ? `Did you mean '${suggestion}'?` : "Use list to find it, or write to create it.";
-    return new NotFoundError(`'${name}' was not found. ${remedy}`, { path: name, suggestion: suggestion ?? null });
+    const remedy = suggestion
+      ? `Did you mean '${suggestion}'?`
+      : ours("Use list to find it, or write to create it.", "Check the path, or create the file.");
+    return new NotFoundError(say`'${name}' was not found. ${remedy}`, { path: name, suggestion: suggestion ?? null });
   }
 }
 
@@ -195,7 +198,8 @@ function denied(name: string): DeniedError {
 }
 
 function requireFile({ name, stats }: ProjectPath): void {
-  if (stats?.isDirectory()) throw new NotAFileError(`'${name}' is a folder. Use list to see its files.`);
+  if (stats?.isDirectory())
+    throw new NotAFileError(say`'${name}' is a folder. ${ours("Use list to see its files.", "Name a file in it.")}`);
   if (!stats?.isFile()) throw new NotAFileError(`'${name}' is a pipe, socket or device. Name a regular file.`);
 }
 

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { activity } from "../activity.ts";
 import type { Words } from "../phrase.ts";
-import { flag, say } from "../phrase.ts";
+import { flag, ours, say } from "../phrase.ts";
 import { listed, quoted } from "../wording.ts";
 import type { EntryType } from "./file-source.ts";
 import { Globs } from "./globs.ts";
@@ -60,11 +60,11 @@ export class Walk {
     this.#unreadable.push(`'${name}'`);
   }
 
-  notes(): string[] {
-    const note = (names: string[], rest: string): string[] => (names.length > 0 ? [`${listed(names)} ${rest}`] : []);
+  notes(): Words[] {
+    const note = (names: string[], rest: Words): Words[] => (names.length > 0 ? [say`${listed(names)} ${rest}`] : []);
     return [
       ...note(this.#unreadable, "could not be read. Check the permissions."),
-      ...note(this.#misnamed, "is left out, since linepin opens only names in UTF-8. Rename it with mv."),
+      ...note(this.#misnamed, say`is left out, since linepin opens only names in UTF-8.${ours(" Rename it with mv.")}`),
     ];
   }
 
@@ -80,7 +80,7 @@ export class Walk {
     if (tracked.length === 0) return notes;
     return [
       ...notes,
-      say`Ignore rules hid files that git tracks: ${listed(tracked.map(quoted), 3)}. Add ${flag("noIgnore")}.`,
+      say`Ignore rules hid files that git tracks: ${listed(tracked.map(quoted), 3)}.${ours(say` Add ${flag("noIgnore")}.`)}`,
     ];
   }
 

@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite";
 import { IoError } from "../errors.ts";
+import { ours, say } from "../phrase.ts";
 import { copyOf } from "../state/copies.ts";
 import { type JournalRow, removedBy, rowsWhere, type UndoFacts } from "../state/journal.ts";
 import { checksumOf, decodeRecord } from "../state/undo-record.ts";
@@ -33,7 +34,9 @@ export interface Step {
 export function splicesBack(database: Database, row: KeptRow): Splice[] {
   const record = removedBy(database, row);
   if (checksumOf(record) === row.undo.checksum) return decodeRecord(record, row.undo.splices);
-  throw new IoError(`The undo record of ${quoted(row.path)} is damaged, so nothing was undone. Use edit or write.`);
+  throw new IoError(
+    say`The undo record of ${quoted(row.path)} is damaged, so nothing was undone. ${ours("Use edit or write.", "Edit the file instead.")}`,
+  );
 }
 
 /**

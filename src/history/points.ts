@@ -1,6 +1,6 @@
 import { NotFoundError } from "../errors.ts";
 import { nameWithin } from "../fs/paths.ts";
-import { argument, flag, say, type Words } from "../phrase.ts";
+import { argument, flag, ours, say, type Words } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
 import { checkpointsOf, latestNumber } from "../state/checkpoints.ts";
 import { type JournalRow, rowsOfChange } from "../state/journal.ts";
@@ -62,5 +62,7 @@ export function otherAgents({ store, project, agent }: Session): Words {
     .require((database) => agentsUnder(database, project.root))
     .filter((name) => name !== agent);
   if (first === undefined) return "";
-  return say` Other agents have changes (${listed([first, ...rest].map(quoted))}); add ${argument("agent", first)} for theirs.`;
+  return ours(
+    say` Other agents have changes (${listed([first, ...rest].map(quoted))}); add ${argument("agent", first)} for theirs.`,
+  );
 }

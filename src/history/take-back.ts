@@ -9,7 +9,7 @@ import { type ProjectPath, requireWritableFile } from "../fs/project.ts";
 import { resolvePath } from "../fs/resolve.ts";
 import { removeEmptyFolders, statsOf } from "../fs/system.ts";
 import { MAX_COPY_BYTES, MAX_UNDO_BYTES, MB } from "../limits.ts";
-import { flag, say, type Words } from "../phrase.ts";
+import { flag, ours, say, type Words } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
 import type { JournalRow } from "../state/journal.ts";
 import { recordSizeOf } from "../state/undo-record.ts";
@@ -18,6 +18,8 @@ import { withoutCancelling } from "./cancelling.ts";
 import { isKept, type KeptRow } from "./contents.ts";
 import { movedSince } from "./moves.ts";
 import { type Manner, type Obstacle, Rewind } from "./rewind.ts";
+
+const BY_HAND = "Edit the file instead.";
 
 /** The lines of more files than this would say little. */
 const SHOWN_FILES = 3;
@@ -103,7 +105,7 @@ function pathAt({ project }: Session, real: string): ProjectPath {
   const path = project.resolveEntry(real);
   if (path.real.toLowerCase() === real.toLowerCase()) return { ...path, real };
   throw new StaleFileError(
-    `A folder of ${quoted(path.name)} has become a link, so nothing was undone. Use edit or mv.`,
+    say`A folder of ${quoted(path.name)} has become a link, so nothing was undone. ${ours("Use edit or mv.", BY_HAND)}`,
     { path: path.name },
   );
 }
@@ -112,7 +114,7 @@ function requireKept({ project }: Session, row: JournalRow): KeptRow {
   if (isKept(row)) return row;
   const name = quoted(project.visibleName(row.path) ?? "a denied file");
   throw new TooLargeError(
-    `Change ${row.batch}, to ${name}, was too large to keep, so undo stops here. Use edit or write.`,
+    say`Change ${row.batch}, to ${name}, was too large to keep, so undo stops here. ${ours("Use edit or write.", BY_HAND)}`,
   );
 }
 
@@ -155,6 +157,6 @@ function refusal({ name }: ProjectPath, obstacle: Obstacle, isRedo: boolean): Er
   const [what, remedy] = words[obstacle];
   const message = isRedo
     ? `${quoted(name)} ${what} since the undo, and that later work would be lost. Nothing was redone; use edit.`
-    : say`${quoted(name)} ${what} after the change to undo. Nothing was undone. ${remedy}`;
+    : say`${quoted(name)} ${what} after the change to undo. Nothing was undone. ${ours(remedy, BY_HAND)}`;
   return new StaleFileError(message, { path: name });
 }

@@ -1,7 +1,7 @@
 import type { Field, Fields, Shape } from "../commands/command.ts";
 import { TooLargeError, UsageError } from "../errors.ts";
 import { MAX_BATCH_BYTES, MAX_BATCH_EDITS, MB } from "../limits.ts";
-import { argument, say, separated, type Words } from "../phrase.ts";
+import { argument, ours, say, separated, type Words } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 import { closestField, fieldNamed, listedFor } from "./names.ts";
 import { isAbsent, TYPE_NAMES, valueFor } from "./values.ts";
@@ -127,6 +127,6 @@ function refuseUnknown(shape: Shape, typed: string, manner: Manner): void {
 export function requireBatchSize(what: string, bytes: number, edits = 0): void {
   if (bytes <= MAX_BATCH_BYTES && edits <= MAX_BATCH_EDITS) return;
   throw new TooLargeError(
-    `The ${what} is over the limit of ${MAX_BATCH_BYTES / MB} MB and ${MAX_BATCH_EDITS} edits. Send it in parts, or use write.`,
+    say`The ${what} is over the limit of ${MAX_BATCH_BYTES / MB} MB and ${MAX_BATCH_EDITS} edits. Send it in parts${ours(", or use write")}.`,
   );
 }

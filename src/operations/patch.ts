@@ -1,10 +1,10 @@
 import { transact } from "../change/transaction.ts";
 import type { PatchInput } from "../commands/patch.ts";
-import type { ChangeResult } from "../commands/results.ts";
+import type { ChangeInput, ChangeResult } from "../commands/results.ts";
 import { UsageError } from "../errors.ts";
 import { moveTarget } from "../fs/respelling.ts";
 import { attempt } from "../fs/system.ts";
-import type { FilePatch } from "../patch/model.ts";
+import type { FilePatch, Patch } from "../patch/model.ts";
 import { parsePatch } from "../patch/parse.ts";
 import { namedFromRoot } from "../placing/patch-names.ts";
 import { Applier } from "../placing/patch-sections.ts";
@@ -14,7 +14,10 @@ import { listed, quoted } from "../wording.ts";
 export async function patch(input: PatchInput, session: Session): Promise<ChangeResult> {
   if (!input.patch?.length)
     throw new UsageError("patch needs a patch: a '*** Begin Patch' envelope or a unified diff.");
-  const parsed = parsePatch(input.patch);
+  return await applyPatch(parsePatch(input.patch), input, session);
+}
+
+export async function applyPatch(parsed: Patch, input: ChangeInput, session: Session): Promise<ChangeResult> {
   const { files, notes } = namedFromRoot(session.project.root, parsed.files);
   if (parsed.omissions.length > 0) notes.push(omissionNote(parsed.omissions));
   const sections = files.map((file) => ({ ...file, path: pathMeant(session, file) }));

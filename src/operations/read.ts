@@ -2,7 +2,7 @@ import type { ReadFile, ReadInput, ReadResult } from "../commands/read.ts";
 import { joinParts, TooLargeError, toLinepinError, UsageError } from "../errors.ts";
 import { DEFAULT_READ_LINES, HUGE_FILE_BYTES, SHOWN_LINE_CHARS } from "../limits.ts";
 import type { Words } from "../phrase.ts";
-import { argument, flag, say } from "../phrase.ts";
+import { argument, flag, ours, say } from "../phrase.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { encodingNotes, utf16Notes } from "../showing/encoding-note.ts";
 import { pathsWithLines } from "../showing/line-in-path.ts";
@@ -81,7 +81,7 @@ function rangesIn({ text }: OpenText, wanted: Wanted): LineSpan[] {
   const past = wanted.ranges.find(({ from }) => from > 1 && !text.hasLine(from));
   if (!past) return wanted.ranges;
   throw new UsageError(
-    say`Line ${past.from} is past the end of '${text.name}', which has ${counted(text.lineCount(), "line")}. Ask for earlier lines, or use ${argument("tail")}.`,
+    say`Line ${past.from} is past the end of '${text.name}', which has ${counted(text.lineCount(), "line")}. Ask for earlier lines${ours(say`, or use ${argument("tail")}`)}.`,
     { path: text.name, totalLines: text.lineCount() },
   );
 }
@@ -104,7 +104,7 @@ function cutLineNotes(sources: readonly Source[], files: readonly ReadFile[], { 
     if (!cut) continue;
     const where = sources.length > 1 ? ` of '${path}'` : "";
     return [
-      say`line ${cut.line}${where} is cut; read on with ${argument("lines", cut.line)} ${argument("columns", `${to + 1}-${to + SHOWN_LINE_CHARS}`)}`,
+      say`line ${cut.line}${where} is cut${ours(say`; read on with ${argument("lines", cut.line)} ${argument("columns", `${to + 1}-${to + SHOWN_LINE_CHARS}`)}`)}`,
     ];
   }
   return [];

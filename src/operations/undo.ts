@@ -3,7 +3,7 @@ import { IoError, NotFoundError, NothingToUndoError, UsageError } from "../error
 import type { ProjectPath } from "../fs/project.ts";
 import { changeNumbered, meantAsPoint, otherAgents, pointNamed } from "../history/points.ts";
 import { takeBack } from "../history/take-back.ts";
-import { argument, flag, say } from "../phrase.ts";
+import { argument, flag, ours, say } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
 import { latestChangeTime } from "../state/elsewhere.ts";
 import { missedChangeTime } from "../state/gaps.ts";
@@ -35,7 +35,7 @@ function latest(session: Session, typed: string): JournalRow[] {
   refuseToStepOver(session, scope, row?.time ?? 0);
   if (row) return store.require((database) => rowsOfChange(database, row.batch));
   const where = scope.real === project.root ? "in this project" : `to ${quoted(scope.name)}`;
-  const hint = scope.stats ? "" : meantAsPoint(session, typed, "to");
+  const hint = scope.stats ? "" : ours(meantAsPoint(session, typed, "to"));
   throw new NothingToUndoError(
     say`There is nothing to undo: no change of yours ${where} is left.${hint}${otherAgents(session)}`,
   );

@@ -12,7 +12,7 @@ import {
 } from "./model.ts";
 
 export const BEGIN = "*** Begin Patch";
-const END = "*** End Patch";
+export const END = "*** End Patch";
 const END_OF_FILE = "*** End of File";
 /** Codex names the machine that a patch is for. */
 const ENVIRONMENT = "*** Environment ID:";
@@ -72,7 +72,7 @@ function parseDelete(path: string, body: readonly string[], first: number): File
   return { kind: "delete", path, chunks: [] };
 }
 
-function parseAdd(path: string, body: readonly string[], first: number): FilePatch {
+export function parseAdd(path: string, body: readonly string[], first: number): FilePatch {
   const chunk = newChunk(first);
   for (const [offset, line] of withoutTrailingEmpty(body).entries()) {
     if (line.trimEnd() === END_OF_FILE) continue;
@@ -84,7 +84,7 @@ function parseAdd(path: string, body: readonly string[], first: number): FilePat
   return { kind: "add", path, chunks: [chunk] };
 }
 
-function parseUpdate(path: string, body: readonly string[], first: number): FilePatch {
+export function parseUpdate(path: string, body: readonly string[], first: number): FilePatch {
   const move = MOVE_HEADER.exec(body[0]?.trim() ?? "");
   const destination = move?.[1];
   if (destination === "") throw malformed(first, "'*** Move to:' needs a path.");

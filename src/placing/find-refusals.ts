@@ -1,5 +1,5 @@
 import { MultipleMatchesFoundError, SearchTextNotFoundError } from "../errors.ts";
-import { flag, say, type Words } from "../phrase.ts";
+import { flag, ours, say, type Words } from "../phrase.ts";
 import type { TextEdit } from "../requests/edits.ts";
 import { formatPlace } from "../requests/target.ts";
 import { patternNotes } from "../search/why-no-hits.ts";
@@ -40,7 +40,7 @@ export function severalMatches(
     starts.map((line) => ({ from: line, to: line })),
   );
   const message = excerpts.finish(
-    say`Nothing was changed. Edit one by its anchor, add the text around it, or replace every one with ${flag("all")}.`,
+    say`Nothing was changed. ${ours(say`Edit one by its anchor, add the text around it, or replace every one with ${flag("all")}.`, "Add the text around it, so that it occurs once.")}`,
   );
   return new MultipleMatchesFoundError(message, contentOf(session, file, lines), { path: text.name, count, lines });
 }
@@ -69,19 +69,21 @@ export function noMatch(
     const place = files.length > 1 ? `in ${quoted(file.path.name)}` : "there";
     excerpts.say(`${where} It is ${place} but for ${near.differences.join(" and ")}:`);
     const lines = excerpts.show(file, near.places);
-    const message = excerpts.finish("Nothing was changed. Edit by these anchors, or copy the text exactly.");
+    const message = excerpts.finish(
+      say`Nothing was changed. ${ours("Edit by these anchors, or copy", "Copy")} the text exactly.`,
+    );
     const data = { path: file.path.name, differences: near.differences, lines };
     return new SearchTextNotFoundError(message, contentOf(session, file, lines), data);
   }
   const file = files[0] as OpenText;
   const remedy = /^\d+:[0-9a-f]{3}\|/m.test(find)
-    ? "Leave the anchors (N:hhh|) out of the text."
-    : session.isBrief && /^\d+\t/m.test(find)
+    ? say`Leave the ${ours("anchors", "labels")} (N:hhh|) out of the text.`
+    : session.showsNumbers && /^\d+\t/m.test(find)
       ? "Leave the line numbers out of the text."
-      : "Use search or read to see the text as it is.";
+      : say`${ours("Use search or read", "View the file")} to see the text as it is.`;
   const data = { path: file.path.name, differences: [], lines: [] };
   return new SearchTextNotFoundError(
-    [`${where} Nothing was changed. ${remedy}`, ...causesInText(edit)],
+    [say`${where} Nothing was changed. ${remedy}`, ...causesInText(edit)],
     contentOf(session, file, []),
     data,
   );

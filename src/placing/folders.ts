@@ -1,5 +1,5 @@
 import { SearchTextNotFoundError, UsageError } from "../errors.ts";
-import { flag, joined, say, type Words } from "../phrase.ts";
+import { flag, joined, ours, say, type Words } from "../phrase.ts";
 import type { TextEdit } from "../requests/edits.ts";
 import type { Request } from "../requests/forms.ts";
 import type { Session } from "../session/session.ts";
@@ -44,7 +44,7 @@ function requireWholeFiles({ all, within }: TextEdit, [folder = ""]: readonly st
   if (within) throw new UsageError(`${quoted(folder)} is a folder, and a target is lines of one file. Name that file.`);
   if (!all)
     throw new UsageError(
-      say`${quoted(folder)} is a folder. Add ${flag("all")} to replace in all its files, or name one.`,
+      say`${quoted(folder)} is a folder. ${ours(say`Add ${flag("all")} to replace in all its files, or name one.`, "Name a file in it.")}`,
     );
 }
 

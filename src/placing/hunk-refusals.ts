@@ -1,6 +1,7 @@
 import { PatchFailedError } from "../errors.ts";
 import { oldLinesOf, quoted } from "../patch/model.ts";
 import type { Misfit } from "../patch/place.ts";
+import { ours, say, type Words } from "../phrase.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { Excerpts } from "../showing/excerpts.ts";
 import { type LineSpan, widen } from "../text/sorted.ts";
@@ -9,19 +10,19 @@ import { listed } from "../wording.ts";
 const CONTEXT_LINES = 2;
 const MAX_SHOWN_LINES = 40;
 
-function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: string] {
+function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: Words] {
   const starts = spans.map(({ from }) => `${from}`);
   const several = `fits several places (lines ${listed(starts, starts.length)})`;
   switch (problem) {
     case "ambiguous":
       return [
         several,
-        "Add context lines or an '@@' heading that single one out, or use edit with one of these anchors.",
+        say`Add context lines or an '@@' heading that single one out${ours(", or use edit with one of these anchors")}.`,
       ];
     case "stale number":
       return [
         `${spans.length > 0 ? several : "has no context"}, and its line number proves nothing, since lines have changed after your read`,
-        "Add context lines, read the file again, or use edit with the anchors from your read.",
+        say`Add context lines${ours(", read the file again, or use edit with the anchors from your read")}.`,
       ];
     case "wrong depth":
       return [
@@ -41,7 +42,7 @@ function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: str
       const where = chunk.atEnd ? " at the end of the file" : chunk.headings.length > 0 ? " under its heading" : "";
       return [
         `was not found${where} (it starts with ${quoted(oldLinesOf(chunk)[0]?.text)})`,
-        "Make its context and '-' lines match the file, or use edit with anchors.",
+        say`Make its context and '-' lines match the file${ours(", or use edit with anchors")}.`,
       ];
     }
   }
@@ -64,6 +65,6 @@ export function misfitError(
   const shortened = ({ from, to }: LineSpan): LineSpan =>
     widen({ from, to: Math.min(to, from + MAX_SHOWN_LINES) }, CONTEXT_LINES);
   const lines = showsLines ? excerpts.show(file, spans.map(shortened)) : [];
-  const message = excerpts.finish(`Nothing was changed. ${remedy}`);
+  const message = excerpts.finish(say`Nothing was changed. ${remedy}`);
   return new PatchFailedError(message, { path: name, hunk: number, patchLine: chunk.patchLine, lines });
 }

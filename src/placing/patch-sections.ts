@@ -8,7 +8,7 @@ import type { Chunk, FilePatch, Patch } from "../patch/model.ts";
 import { placeChunks } from "../patch/place.ts";
 import { restsOnStaleNumber } from "../patch/stale-numbers.ts";
 import type { Words } from "../phrase.ts";
-import { flag, say } from "../phrase.ts";
+import { flag, ours, say } from "../phrase.ts";
 import { isText, type Session } from "../session/session.ts";
 import { previewOf } from "../text/new-lines.ts";
 import { wholeOf } from "../text/source.ts";
@@ -83,7 +83,7 @@ export class Applier {
   #free(path: ProjectPath): ProjectPath {
     if (!this.draft.exists(path)) return path;
     if (!this.force)
-      throw refusal(path, say`already exists. Update it instead, or add ${flag("force")} to replace it.`);
+      throw refusal(path, say`already exists. Update it instead${ours(say`, or add ${flag("force")} to replace it`)}.`);
     refuseLink(path);
     return path;
   }
@@ -142,7 +142,10 @@ export class Applier {
 
 function refuseLink(path: ProjectPath): void {
   if (path.isLink)
-    throw refusal(path, "is a symbolic link, which patch does not move, replace or delete. Use mv or rm.");
+    throw refusal(
+      path,
+      say`is a symbolic link, which patch does not move, replace or delete. ${ours("Use mv or rm.", "Ask the user.")}`,
+    );
 }
 
 function refusal({ name }: ProjectPath, problem: Words): PatchFailedError {

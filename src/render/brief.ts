@@ -8,13 +8,18 @@ import { type Style, verbatim } from "./style.ts";
 
 const NEEDS_QUOTES = /[\s"\\\p{Cc}\p{Cf}]/u;
 
+/** Lines under plain numbers. */
+export const NUMBERED: Pick<Style, "lines" | "lineBytes"> = {
+  lines: (lines) => lines.map(({ line, text }) => `${line}\t${text}`).join("\n"),
+  lineBytes: ({ line, text }) => `${line}`.length + Buffer.byteLength(text) + 2,
+};
+
 export function briefStyle(usual: Style): Style {
   return {
     ...usual,
     isBrief: true,
     header: ({ path, tag }) => `[${escapeName(path)}${tag ? ` @${tag}` : ""}]`,
-    lines: (lines) => lines.map(({ line, text }) => `${line}\t${text}`).join("\n"),
-    lineBytes: ({ line, text }) => `${line}`.length + Buffer.byteLength(text) + 2,
+    ...NUMBERED,
   };
 }
 

@@ -41,7 +41,7 @@ const editHeadline: Headline = (file, name) => {
 };
 
 /** A long region comes as its two ends. */
-function linesOf({ lines, changes }: Region, style: Style): MessagePart[] {
+export function linesOf({ lines, changes }: Region, style: Style): MessagePart[] {
   const gap = lines.findIndex(({ line }, index) => line !== (lines[0] as AnchoredLine).line + index);
   if (gap === -1) return [verbatim(style.lines(lines, changes))];
   const [top, bottom] = [lines.slice(0, gap), lines.slice(gap)];

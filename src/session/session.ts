@@ -43,6 +43,8 @@ export class Session implements Disposable {
   /** The part of a line that answers show. */
   readonly columns: Columns;
   readonly isBrief: boolean;
+  /** Whether lines are shown under plain numbers, without hashes. */
+  readonly showsNumbers: boolean;
   readonly tags: Tags;
   readonly showRemoved: boolean;
   readonly deny: readonly string[];
@@ -60,6 +62,7 @@ export class Session implements Disposable {
   ) {
     this.store = new Store(settings.stateDir ?? process.env.LINEPIN_STATE_DIR);
     this.isBrief = settings.brief ?? false;
+    this.showsNumbers = this.isBrief || (ruler.spelling.isForeign ?? false);
     this.tags = new Tags(this.store, project.root);
     this.showRemoved = settings.showRemoved ?? false;
     this.deny = settings.deny ?? [];

@@ -1,6 +1,6 @@
 import { MB } from "../limits.ts";
 import type { Words } from "../phrase.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, ours, say } from "../phrase.ts";
 import { isAllUtf8 } from "../text/format.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { memorySource } from "../text/source.ts";
@@ -33,6 +33,6 @@ export function encodingNotes(shown: readonly { text: TextFile; spans: readonly 
   const names = shown.filter(({ text, spans }) => looksMisread(text, spans)).map(({ text }) => `'${text.name}'`);
   if (names.length === 0) return [];
   return [
-    say`${listed(names)} ${names.length === 1 ? "is" : "are"} not valid UTF-8; edits keep the bytes that show as \ufffd. To see them, name the encoding with ${argument("encoding")} (such as windows-1252, shift_jis or gbk).`,
+    say`${listed(names)} ${names.length === 1 ? "is" : "are"} not valid UTF-8; edits keep the bytes that show as \ufffd.${ours(say` To see them, name the encoding with ${argument("encoding")} (such as windows-1252, shift_jis or gbk).`)}`,
   ];
 }

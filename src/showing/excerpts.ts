@@ -1,6 +1,6 @@
 import type { MessagePart } from "../errors.ts";
 import type { Words } from "../phrase.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, ours, say } from "../phrase.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import type { ShownLine } from "../text/anchor.ts";
 import { Budget, fitted } from "../text/budget.ts";
@@ -8,7 +8,7 @@ import { spansOf } from "../text/line-ranges.ts";
 import { LineView } from "../text/line-view.ts";
 import { type LineSpan, mergeSpans } from "../text/sorted.ts";
 
-const CUT = say`[cut at the budget; read the rest, or raise ${argument("maxBytes")}]`;
+const CUT = say`[cut at the budget; read the rest${ours(say`, or raise ${argument("maxBytes")}`)}]`;
 
 /** What a file's lines need above them in a refusal, if anything. */
 export function headerOf(session: Session, file: OpenText): string | undefined {

@@ -1,8 +1,9 @@
 import { PastedOutputError } from "../errors.ts";
-import { flag, say } from "../phrase.ts";
+import { say } from "../phrase.ts";
 import { textsOf } from "../text/passages.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { quoted } from "../wording.ts";
+import { OR_FORCE } from "./or-force.ts";
 
 // The marks of brief answers. A number and a tab have no hash to prove whose they are, and tables have them too.
 
@@ -15,9 +16,7 @@ export function refusePastedHeader(lines: Iterable<string>, isPasted: (tag: stri
   for (const text of lines) {
     const tag = text.startsWith("[") ? HEADER.exec(text)?.[1] : undefined;
     if (!tag || !isPasted(tag, text)) continue;
-    throw new PastedOutputError(
-      say`The content holds the header ${quoted(text)}. Send the text alone, or add ${flag("force")} to write it as it is.`,
-    );
+    throw new PastedOutputError(say`The content holds the header ${quoted(text)}. Send the text alone${OR_FORCE}.`);
   }
 }
 
@@ -35,7 +34,7 @@ export function refusePastedNumbers(
     isTable ??= TABLE_NAME.test(file.name) || textsOf(file, 1, SAMPLED_LINES).some((own) => NUMBERED.test(own));
     if (isTable && text.slice(prefix.length) !== file.textOf(line)) continue;
     throw new PastedOutputError(
-      say`A line of the content starts with ${number} and a tab, as a shown line of ${quoted(file.name)} does. Send the text without numbers, or add ${flag("force")} to write it as it is.`,
+      say`A line of the content starts with ${number} and a tab, as a shown line of ${quoted(file.name)} does. Send the text without numbers${OR_FORCE}.`,
     );
   }
 }

@@ -1,10 +1,11 @@
 import { PastedOutputError } from "../errors.ts";
 import { SHOWN_LINE_CHARS } from "../limits.ts";
-import { argument, flag, say } from "../phrase.ts";
+import { argument, flag, ours, say } from "../phrase.ts";
 import type { LineChange } from "../splicing/pieces.ts";
 import { type Anchor, cutMarker, formatAnchor, showLine } from "../text/anchor.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { quoted } from "../wording.ts";
+import { OR_FORCE } from "./or-force.ts";
 
 const ANCHOR_PREFIX = /^[ \t]*([1-9]\d{0,14}):([0-9a-f]{3})\|/;
 const ANCHOR_WORD = /^(?:[-,] ?)?([1-9]\d{0,14}):([0-9a-f]{3})(?: |$)/;
@@ -24,13 +25,13 @@ export function refusePastedOutput(
     const anchor = line && hash ? { line: Number(line), hash } : undefined;
     if (anchor && isOwnAnchor(anchor) && !wasThere(text)) {
       throw new PastedOutputError(
-        say`A line of the content starts with '${formatAnchor(anchor)}|', an anchor of ${quoted(file.name)}. Send the text without anchors, or add ${flag("force")} to write it as it is.`,
+        say`A line of the content starts with '${formatAnchor(anchor)}|', ${ours("an anchor", "which labels a line")} of ${quoted(file.name)}. Send the text without ${ours("anchors", "labels")}${OR_FORCE}.`,
       );
     }
     const cutLine = text.includes(" chars]") && !wasThere(text) ? lineOfCutMarker(file, text) : undefined;
     if (cutLine !== undefined) {
       throw new PastedOutputError(
-        say`The content holds the marker of line ${cutLine} of ${quoted(file.name)}, which was shown cut, so the rest of that line would be lost. Change a part of it with ${argument("find")}, read it whole with ${argument("maxBytes", 0)}, or add ${flag("force")}.`,
+        say`The content holds the marker of line ${cutLine} of ${quoted(file.name)}, which was shown cut, so the rest of that line would be lost. Change a part of it${ours(say` with ${argument("find")}, read it whole with ${argument("maxBytes", 0)}, or add ${flag("force")}`)}.`,
       );
     }
   }

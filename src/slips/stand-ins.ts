@@ -1,9 +1,10 @@
 import { PastedOutputError } from "../errors.ts";
-import { flag, say } from "../phrase.ts";
+import { say } from "../phrase.ts";
 import type { Hunk } from "../text/hunks.ts";
 import { type Passage, textsOf } from "../text/passages.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { counted, escapeName, quoted } from "../wording.ts";
+import { OR_FORCE } from "./or-force.ts";
 import { omissionIn } from "./placeholder.ts";
 
 /** Front ends reword the remedy in a footer, so only its start is fixed. */
@@ -54,12 +55,12 @@ export function refuseStandIns(
     for (const line of newLines) {
       if (isOwnWording(line, name) && isNew(line)) {
         throw new PastedOutputError(
-          say`The content for ${quoted(name)} has the line ${quoted(line)}, which is part of linepin's answer and not of the file. Leave it out, and read any lines that the answer left out, or add ${flag("force")} to write it as it is.`,
+          say`The content for ${quoted(name)} has the line ${quoted(line)}, which is part of linepin's answer and not of the file. Leave it out, and read any lines that the answer left out${OR_FORCE}.`,
         );
       }
       if (lost > 0 && isPlaceholder(line, hunk) && isNew(line)) {
         throw new PastedOutputError(
-          say`The content for ${quoted(name)} has ${quoted(line.trim())}, which stands for code that was left out: ${counted(lost, "line")} would be lost. Send that code too, edit only the lines that change, or add ${flag("force")} to write it as it is.`,
+          say`The content for ${quoted(name)} has ${quoted(line.trim())}, which stands for code that was left out: ${counted(lost, "line")} would be lost. Send that code too, edit only the lines that change${OR_FORCE}.`,
         );
       }
     }

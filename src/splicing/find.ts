@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { activity } from "../activity.ts";
 import { EncodingError } from "../errors.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, ours, say } from "../phrase.ts";
 import { UTF8 } from "../text/encoding.ts";
 import { CR, indexOfUnit, LF, unitAt } from "../text/format.ts";
 import { NO_BYTES, STREAM_BYTES } from "../text/source.ts";
@@ -175,6 +175,6 @@ function splitsCharacter(file: TextFile, offset: number, firstByte: number): boo
   const number = file.lineAt(offset);
   if (isUtf8(file.bytes(Math.max(file.startOf(number), offset - STREAM_BYTES), offset))) return false;
   throw new EncodingError(
-    say`${quoted(file.name)} is not valid UTF-8, and the match in line ${number} may be the second half of a character. Name the encoding with ${argument("encoding")} (such as windows-1252, shift_jis or gbk).`,
+    say`${quoted(file.name)} is not valid UTF-8, and the match in line ${number} may be the second half of a character. ${ours(say`Name the encoding with ${argument("encoding")} (such as windows-1252, shift_jis or gbk).`, "Start the text elsewhere.")}`,
   );
 }

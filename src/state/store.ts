@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { activity } from "../activity.ts";
 import { IoError, systemCode } from "../errors.ts";
 import { attempt, removeFile, statsOf } from "../fs/system.ts";
+import { ours, say } from "../phrase.ts";
 import { type StateFolders, stateFolders } from "./folder.ts";
 import { forgetMissedShowings, markMissedShowings } from "./gaps.ts";
 import { prune } from "./prune.ts";
@@ -104,9 +105,9 @@ export class Store implements Disposable {
     const result = this.read((database) => ({ value: query(database) }));
     if (result) return result.value;
     const remedy = this.#givenUp
-      ? "Set LINEPIN_STATE_DIR to a folder that you can write to."
+      ? ours("Set LINEPIN_STATE_DIR to a folder that you can write to.", "Tell the user.")
       : "It goes on from the next change.";
-    throw new IoError(`The history is not available: ${this.trouble}. ${remedy}`);
+    throw new IoError(say`The history is not available: ${this.trouble ?? ""}. ${remedy}`);
   }
 
   [Symbol.dispose](): void {

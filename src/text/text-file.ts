@@ -1,6 +1,6 @@
 import { BinaryFileError, EncodingError, TooLargeError } from "../errors.ts";
 import { KB, MAX_LINE_BYTES, MB } from "../limits.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, ours, say } from "../phrase.ts";
 import { type Encoding, isAsciiText, UTF8 } from "./encoding.ts";
 import { CR, detectFormat, type Format, HEAD_BYTES, isAllUtf8, LF } from "./format.ts";
 import { LineIndex } from "./line-index.ts";
@@ -42,7 +42,7 @@ export class TextFile {
       const remedy =
         format === "binary"
           ? ""
-          : say` If it is text with a stray NUL, name its encoding with ${argument("encoding")} (such as utf-8).`;
+          : ours(say` If it is text with a stray NUL, name its encoding with ${argument("encoding")} (such as utf-8).`);
       throw new BinaryFileError(say`Path '${name}' appears to be a binary file or cannot be read as text.${remedy}`);
     }
     if (format === "utf-32") {
@@ -170,7 +170,7 @@ export class TextFile {
   requireKnownEncoding(): void {
     if (!this.encodingIsUnknown()) return;
     throw new EncodingError(
-      say`'${this.name}' is not valid UTF-8, so non-ASCII text needs its encoding. Name it with ${argument("encoding")} (such as windows-1252, shift_jis or gbk; utf-8 if it only has stray bytes).`,
+      say`'${this.name}' is not valid UTF-8, so non-ASCII text needs its encoding. ${ours(say`Name it with ${argument("encoding")} (such as windows-1252, shift_jis or gbk; utf-8 if it only has stray bytes).`, "Keep to ASCII, or ask the user to convert the file.")}`,
     );
   }
 

@@ -1,0 +1,69 @@
+import type { ChangeResult } from "../commands/results.ts";
+import { StaleFileError, UsageError } from "../errors.ts";
+import { requireBatchSize } from "../input/check.ts";
+import { applyPatch } from "../operations/patch.ts";
+import { END, parseAdd, parseUpdate } from "../patch/envelope.ts";
+import type { FilePatch } from "../patch/model.ts";
+import { isText, type Session } from "../session/session.ts";
+import { quoted } from "../wording.ts";
+import { action, chosenBy, REQUIRED_CONTENT, REQUIRED_PATH } from "./action.ts";
+import { renderHeadlines } from "./answers.ts";
+
+// OpenAI's apply_patch tool. A diff is the body of one section of an envelope. It is parsed as that, and never wrapped
+// in one, so that no line of it can open another section.
+
+interface Diffed {
+  path: string;
+  diff: string;
+}
+
+function linesOf(diff: string): string[] {
+  requireBatchSize("diff", Buffer.byteLength(diff));
+  const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
+  // The vendor's own reader takes the envelope's last line too.
+  return lines.at(-1) === END ? lines.slice(0, -1) : lines;
+}
+
+function createFile({ path, diff }: Diffed, session: Session): Promise<ChangeResult> {
+  return apply(parseAdd(path, linesOf(diff), 0), session);
+}
+
+function updateFile({ path, diff, moveTo }: Diffed & { moveTo?: string }, session: Session): Promise<ChangeResult> {
+  const lines = linesOf(diff);
+  const hasHunks = lines.some((line) => line !== "" && !line.startsWith("@@"));
+  if (!hasHunks && moveTo === undefined) {
+    throw new UsageError(`The diff for ${quoted(path)} has no lines. Send a hunk of context, '-' and '+' lines.`);
+  }
+  const section: FilePatch = hasHunks ? parseUpdate(path, lines, 0) : { kind: "update", path, chunks: [] };
+  return apply({ ...section, destination: moveTo ?? section.destination }, session);
+}
+
+function deleteFile({ path }: { path: string }, session: Session): Promise<ChangeResult> {
+  return apply({ kind: "delete", path, chunks: [] }, session);
+}
+
+async function apply(section: FilePatch, session: Session): Promise<ChangeResult> {
+  try {
+    return await applyPatch({ format: "envelope", isBytes: false, omissions: [], files: [section] }, {}, session);
+  } catch (error) {
+    throw (error instanceof StaleFileError && warnedOnce(section.path, session)) || error;
+  }
+}
+
+/** This tool cannot read, so the refusal itself has to bring the agent up to date. */
+function warnedOnce(path: string, session: Session): StaleFileError | undefined {
+  const file = session.open(session.project.resolve(path));
+  if (!isText(file)) return undefined;
+  session.keepShown([[file, { isRead: true }]]);
+  return new StaleFileError(
+    `Someone else has changed ${quoted(file.path.name)} since you wrote it. Nothing was changed. Look at the file, and send the call again if it still holds.`,
+  );
+}
+
+const DIFFED = { path: REQUIRED_PATH, diff: REQUIRED_CONTENT };
+
+export const applyPatchTool = chosenBy("type", {
+  create_file: action(DIFFED, createFile, renderHeadlines),
+  update_file: action({ ...DIFFED, moveTo: { type: "text" } }, updateFile, renderHeadlines),
+  delete_file: action({ path: REQUIRED_PATH }, deleteFile, renderHeadlines),
+});
