@@ -113,6 +113,9 @@ describe.each(["npm", "bun"])("installed with %s", (installer) => {
       expect(linepin("search", String.raw`(\w+ ?)+$`, "long").out).toStartWith("==> long <==\n1:");
       expect(linepin("outline", ...Object.keys(CODE)).out).toMatch(OUTLINES);
       expect(linepin("guide").out).toStartWith("# linepin");
+      const { command } = JSON.parse(linepin("setup", "shell", "--json").out).data;
+      expect(run(project, ...command, "read", "a").out).toBe("1:082|bbb\n");
+      for (const host of ["claude", "codex"]) expect(linepin("setup", host).out).toStartWith("Added .");
     },
   );
 });

@@ -44,7 +44,7 @@ export async function setup(input: SetupInput, session: Session): Promise<SetupR
         `the new ${path.name} imports ${listed(imports)}, which it would hide otherwise. Import any in other folders in the same way.`,
       );
     }
-    draft.notes.push(...launch.notes);
+    draft.notes.push(...launch.notes, ...(registry?.root ? [] : rootedDenyNotes(server)));
   });
   return { ...result, command, next: host.next };
 }
@@ -69,6 +69,15 @@ function serverSettings(input: SetupInput, session: Session): ServerSettings {
     strict: input.strict || session.strict,
     brief: input.brief || session.isBrief,
   };
+}
+
+/** Without a variable for the project's folder, linepin's root is wherever the host was started. */
+function rootedDenyNotes({ deny = [] }: ServerSettings): string[] {
+  const rooted = deny.filter((glob) => /\/./.test(glob));
+  if (rooted.length === 0) return [];
+  return [
+    `${listed(rooted.map(quoted))} is counted from the folder that the host starts in. Start it in this one, or deny a bare name.`,
+  ];
 }
 
 function exists({ project }: Session, name: string): boolean {

@@ -30,7 +30,10 @@ export async function registered(
   const format = await formatOf(registry);
   const path = [registry.key, "linepin"];
   const old = entryAt(name, format.parse(name, text), path);
-  const changed = Object.entries(registry.entry(command))
+  const entry = Object.entries(registry.entry(command));
+  const [table] = entry.find(([key]) => [old[key]].flat().some(isObject)) ?? [];
+  if (table) throw unusable(name, `has keys and values as the linepin server's ${quoted(table)}, where text belongs`);
+  const changed = entry
     .filter(([key, value]) => !Bun.deepEquals(old[key], value))
     .reduce((sofar, [key, value]) => format.set(sofar, [...path, key], value, ending), text);
   return {
