@@ -8,7 +8,7 @@ export type Viewed =
   | { kind: "found"; line: number }
   /** The agent was never shown a line with this number. */
   | { kind: "unseen" }
-  /** The line has changed or gone, or cannot be told from its twins. */
+  /** The line has changed or gone, has twins, or is in a huge file that someone else has changed. */
   | { kind: "lost" }
   /** It is at `line` now, and the agent may or may not have allowed for that. */
   | { kind: "doubtful"; line: number };

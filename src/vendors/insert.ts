@@ -52,7 +52,7 @@ function presentLine(session: Session, file: OpenText, line: number): number {
   const now = viewed.kind === "doubtful" ? viewed.line : line;
   const problem = {
     unseen: `You have not viewed line ${line} of ${name}.`,
-    lost: `Line ${line} of ${name} has changed since you viewed it, or cannot be told from lines like it.`,
+    lost: `Line ${line} of ${name} has changed since you viewed it, or can no longer be found for certain.`,
     doubtful: `Line ${line} of ${name}, as you viewed it, is now line ${now}, so ${line} could mean either.`,
   }[viewed.kind];
   const first = Math.max(1, Math.min(line, now, text.lineCount()) - LINES_AROUND);
