@@ -27,7 +27,12 @@ export const SETUP: Command<SetupInput> = {
   forms: ["HOST [--deny GLOB] [--read-only] [--strict] [--brief]"],
   operands: ["host"],
   fields: {
-    host: { type: "text", isOperand: true, hint: "HOST", description: HOST_NAMES.join(", ") },
+    host: {
+      type: "text",
+      isOperand: true,
+      hint: "HOST",
+      description: `${HOST_NAMES.join(", ")}. Its server gets --deny, --read-only, --strict and --brief`,
+    },
     deny: SETTINGS.deny,
     readOnly: SETTINGS.readOnly,
     strict: SETTINGS.strict,
