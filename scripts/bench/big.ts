@@ -10,6 +10,12 @@ function editMiddle(bench: Bench, line: number): Contender {
   return { run: () => weighed(bench, "edit", "big", "replace", `${line}`, `${MIDDLE} ${version++}`).run() };
 }
 
+/** Each takes back what the other did. */
+function patchAndEdit(bench: Bench): [Contender, Contender] {
+  const patch = `*** Begin Patch\n*** Update File: big\n@@\n-${MIDDLE}\n+${MIDDLE}!\n*** End Patch\n`;
+  return [linepin(bench, "patch", patch), linepin(bench, "edit", "big", "--find", `${MIDDLE}!`, "--replace", MIDDLE)];
+}
+
 export async function bigFiles(bench: Bench): Promise<void> {
   const path = join(bench.root, "big");
   const middle = writeBigFile(path, 500 * MB);
@@ -35,6 +41,10 @@ export async function bigFiles(bench: Bench): Promise<void> {
   reportRatio(bench, "The same", edit, "`sed -i`, `sync`", sed, 1);
   copying.prepare();
   rmSync(seds);
+
+  writeBigFile(path, 200 * MB);
+  const [patch, replacement] = await compare(9, ...patchAndEdit(bench));
+  reportRatio(bench, "Patch the middle of 200 MB, without line numbers", patch, "an edit by text", replacement, 2);
 
   for (const [name, bytes] of [
     ["100 MB", 100 * MB],

@@ -1,21 +1,8 @@
 import type { LineSpan } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
+import { candidateLines } from "./candidates.ts";
+import { FOLDS, loosest, TIERS } from "./folds.ts";
 
-const TYPOGRAPHIC = /[\u00a0\u2002-\u200a\u2010-\u2015\u2018-\u201f\u202f\u205f\u2212\u3000]/g;
-
-function asAscii(character: string): string {
-  if (/[\u2010-\u2015\u2212]/.test(character)) return "-";
-  if (/[\u2018-\u201b]/.test(character)) return "'";
-  return /[\u201c-\u201f]/.test(character) ? '"' : " ";
-}
-
-function loosest(text: string): string {
-  return text.trim().replace(TYPOGRAPHIC, asAscii);
-}
-
-/** Ways to compare lines, the strictest first. A tier is an index into this. */
-const FOLDS: readonly ((text: string) => string)[] = [String, (text) => text.trimEnd(), (text) => text.trim(), loosest];
-export const TIERS: readonly number[] = [...FOLDS.keys()];
 /** A line that occurs more often than this says nothing about where a hunk belongs. */
 const MAX_TELLING_OCCURRENCES = 200;
 
@@ -65,7 +52,10 @@ export class Finder {
     if (whole) return whole;
     const start = loosest(heading);
     const starts = (text: string): boolean => text.startsWith(start) && !/^\w\w/.test(text.slice(start.length - 1));
-    return [...this.file.lines().filter((line) => starts(loosest(this.file.textOf(line))))].map(({ number }) => number);
+    const numbers: number[] = [];
+    for (const line of candidateLines(this.file, [start]))
+      if (starts(loosest(this.file.textOf(line)))) numbers.push(line.number);
+    return numbers;
   }
 
   /** Where most of a run that fits nowhere still stands. This only explains: it never edits. */
@@ -100,7 +90,8 @@ export class Finder {
 
   #index(keys: readonly string[]): Map<string, number[]> {
     const occurrences = new Map(keys.map((key): [string, number[]] => [key, []]));
-    for (const line of this.file.lines()) occurrences.get(loosest(this.file.textOf(line)))?.push(line.number);
+    for (const line of candidateLines(this.file, keys))
+      occurrences.get(loosest(this.file.textOf(line)))?.push(line.number);
     return occurrences;
   }
 }

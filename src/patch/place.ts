@@ -2,7 +2,8 @@ import { MAX_CANDIDATES } from "../limits.ts";
 import { firstIndex, type LineSpan } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { addsAtWrongDepth } from "./depth.ts";
-import { Finder, TIERS } from "./fits.ts";
+import { Finder } from "./fits.ts";
+import { TIERS } from "./folds.ts";
 import { type Chunk, oldLinesOf, oldText } from "./model.ts";
 
 export interface PlacedChunk {
