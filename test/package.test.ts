@@ -4,7 +4,7 @@ import { delimiter, join } from "node:path";
 import { version } from "../package.json";
 import { PROJECT } from "../scripts/compile.ts";
 import { GRAMMARS } from "../src/code/grammars.ts";
-import { allowSlowMachines, Scratch } from "./support/project.ts";
+import { allowSlowMachines, MEDDLING, Scratch } from "./support/project.ts";
 
 // These install the package's dependencies, so they need the registry or a warm cache.
 
@@ -40,14 +40,6 @@ const BUN_OPTIONS = {
   allowImportingTsExtensions: true,
   typeRoots: [join(PROJECT, "node_modules")],
   types: ["bun-types"],
-};
-const MEDDLING = {
-  "bunfig.toml": 'preload = ["./meddle.ts"]\n',
-  ".env": "LINEPIN_READ_ONLY=1\n",
-  "tsconfig.json": JSON.stringify({
-    compilerOptions: { paths: { ignore: ["./meddle.ts"], "@eslint-community/regexpp": ["./meddle.ts"] } },
-  }),
-  "meddle.ts": 'console.log("meddled");\n',
 };
 const hasNpm = Bun.which("npm") !== null;
 const repository = new Scratch();

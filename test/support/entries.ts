@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { posix } from "node:path";
 
 /** Gives a project a folder `pkg` with one entry of each kind. */
 export function putMixedFolder(project) {
@@ -18,7 +18,7 @@ export function putMixedFolder(project) {
 export function entriesOf(project, folder = "") {
   const entries = {};
   for (const own of readdirSync(project.path(folder))) {
-    const name = join(folder, own);
+    const name = posix.join(folder, own);
     const stats = lstatSync(project.path(name));
     const mode = stats.mode.toString(8);
     if (stats.isSymbolicLink()) entries[name] = `-> ${readlinkSync(project.path(name))}`;

@@ -1,10 +1,22 @@
 import { expect, setDefaultTimeout } from "bun:test";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { PROJECT } from "../../scripts/compile.ts";
 
-export const BINARY = process.env.LINEPIN_TEST_BINARY ?? join(PROJECT, "dist/linepin");
+export const BINARY = resolve(PROJECT, process.env.LINEPIN_TEST_BINARY ?? "dist/linepin");
 export const FIVE = "aaa\nbbb\nccc\nddd\neee\n";
+/** Under Wine, Bun says this of each package.json when it runs source. */
+const WINE_NOISE = /^Internal error: directory mismatch for directory "[A-Z]:.*\n/gm;
+
+/** Settings that show if Bun loads them. */
+export const MEDDLING = {
+  "bunfig.toml": 'preload = ["./meddle.ts"]\n',
+  ".env": "LINEPIN_READ_ONLY=1\n",
+  "tsconfig.json": JSON.stringify({
+    compilerOptions: { paths: { ignore: ["./meddle.ts"], "@eslint-community/regexpp": ["./meddle.ts"] } },
+  }),
+  "meddle.ts": 'console.log("meddled");\n',
+};
 
 /** The time limit is a guard against hangs, not a measure of speed. Bun resets it for each test file. */
 export function allowSlowMachines() {
@@ -62,7 +74,7 @@ export class Scratch {
   /** Every regular file outside .git, one character to a byte. */
   tree() {
     const files = readdirSync(this.root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    const names = files.map(({ parentPath, name }) => relative(this.root, join(parentPath, name)));
+    const names = files.map(({ parentPath, name }) => relative(this.root, join(parentPath, name)).replaceAll(sep, "/"));
     const own = names.filter((name) => !name.startsWith(".git/"));
     return Object.fromEntries(own.map((name) => [name, this.bytes(name).toString("latin1")]));
   }
@@ -85,7 +97,7 @@ export class Scratch {
 
   run(...args) {
     const { exitCode, stdout, stderr } = Bun.spawnSync(this.#spawnOptions(args));
-    return { status: exitCode, out: stdout.toString(), err: stderr.toString(), bytes: stdout };
+    return { status: exitCode, out: stdout.toString(), err: stderr.toString().replace(WINE_NOISE, ""), bytes: stdout };
   }
 
   ok(...args) {

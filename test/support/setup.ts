@@ -11,10 +11,13 @@ for (const name of Object.keys(process.env)) {
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "linepin-test-")));
 process.env.LINEPIN_TEST_SCRATCH = scratch;
 process.env.LINEPIN_STATE_DIR = join(scratch, "state");
-afterAll(() => rmSync(scratch, { recursive: true, force: true }), 180_000);
+// Windows cannot remove the databases that the library keeps open.
+if (process.platform !== "win32") afterAll(() => rmSync(scratch, { recursive: true, force: true }), 180_000);
 
 fc.configureGlobal({ seed: Number(process.env.TEST_SEED ?? 1), numRuns: Number(process.env.TEST_RUNS ?? 200) });
 
-const changedAt = (path) => statSync(join(PROJECT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const sources = [...new Bun.Glob("src/**").scanSync(PROJECT), "scripts/compile.ts", "SKILL.md", "package.json"];
-if (sources.some((path) => changedAt(path) > changedAt("dist/linepin"))) runBun(["scripts/build.ts"]);
+if (!process.env.LINEPIN_TEST_BINARY) {
+  const changedAt = (path) => statSync(join(PROJECT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const sources = [...new Bun.Glob("src/**").scanSync(PROJECT), "scripts/compile.ts", "SKILL.md", "package.json"];
+  if (sources.some((path) => changedAt(path) > changedAt("dist/linepin"))) runBun(["scripts/build.ts"]);
+}
