@@ -9,5 +9,6 @@ export function ownCommand(): string[] | undefined {
   if (build === "binary") return [process.execPath];
   const entry = build === "bundle" ? Bun.main : fileURLToPath(new URL("./main.ts", import.meta.url));
   if (Bun.file(entry).size === 0) return undefined;
-  return [process.execPath, "--no-env-file", "--config=/dev/null", "--no-install", entry];
+  const noConfig = `--config=${process.platform === "win32" ? "NUL" : "/dev/null"}`;
+  return [process.execPath, "--no-env-file", noConfig, "--no-install", entry];
 }

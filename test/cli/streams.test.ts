@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { join } from "node:path";
 import { allowSlowMachines, BINARY, numbered, Scratch } from "../support/project.ts";
 
 allowSlowMachines();
@@ -38,7 +39,7 @@ test("--verbose speaks on stderr, without rewriting names", () => {
   });
   expect(out).toStartWith("Applied");
   expect(err).toMatch(/^(linepin: .*\n)+$/);
-  expect(err).toContain("`a`/__b__");
+  expect(err).toContain(join("`a`", "__b__"));
 });
 
 test("it runs with an empty environment", () => {

@@ -172,7 +172,7 @@ const attribute = { args: ["ptr", "ptr", "ptr", "u64", "u32", "i32"], returns: "
 const libc = lazyLibc({ setxattr: attribute, getxattr: attribute })();
 const cString = (text) => Buffer.from(`${text}\0`);
 const tag = (call, path, value) => libc[call](cString(path), cString("user.tag"), value, value.length, 0, 0);
-const hasAttributes = tag("setxattr", new Scratch().root, Buffer.from("x")) === 0;
+const hasAttributes = libc && tag("setxattr", new Scratch().root, Buffer.from("x")) === 0;
 
 test.if(hasAttributes)("extended attributes are kept", () => {
   const project = new Scratch({ a: "a\n" });

@@ -45,7 +45,7 @@ test("without native calls, it is the portable lock that counts", async () => {
 });
 
 test("a dead process's portable lock holds nobody up", () => {
-  const { pid } = Bun.spawnSync(["true"]);
+  const { pid } = Bun.spawnSync([BINARY, "--version"]);
   const project = new Scratch({ a: "old\n", [`.linepin.lock/${pid}-1-claim`]: "" });
   project.ok("edit", "a", "replace", "1", "new");
   expect(readdirSync(project.root)).toEqual(["a"]);

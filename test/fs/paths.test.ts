@@ -1,7 +1,14 @@
 import { expect, test } from "bun:test";
-import { posix, win32 } from "node:path";
+import { normalize, posix, win32 } from "node:path";
 import fc from "fast-check";
-import { isInsideGit, nameWithin, selfAndAncestors, sortByBytes, splitPath } from "../../src/fs/paths.ts";
+import {
+  globWithSlashes,
+  isInsideGit,
+  nameWithin,
+  selfAndAncestors,
+  sortByBytes,
+  splitPath,
+} from "../../src/fs/paths.ts";
 import { platformStateFolder } from "../../src/state/folder.ts";
 
 test.each([
@@ -24,6 +31,12 @@ test("either separator splits a Windows path, and only the slash a POSIX one", (
   expect([...selfAndAncestors("C:\\a\\b", win32)]).toEqual(["C:\\a\\b", "C:\\a", "C:\\"]);
 });
 
+test("a backslash in a glob parts folders only on Windows, and there not around a bracketed name", () => {
+  const glob = String.raw`app\[ab]\**\\[slug\]\*.ts`;
+  expect(globWithSlashes(glob, win32)).toBe(String.raw`app/[ab]/**/\[slug\]/*.ts`);
+  expect(globWithSlashes(glob, posix)).toBe(glob);
+});
+
 test(".git is known under every spelling that a file system takes for it", () => {
   expect([".git", "a/.GIT/b", ".git./config", "GIT~1/x", ".git::$INDEX_ALLOCATION/x"].map(isInsideGit)).not.toContain(
     false,
@@ -43,8 +56,8 @@ test("names sort as their bytes", () => {
 });
 
 test("the state goes where the platform keeps it", () => {
-  expect(platformStateFolder({ HOME: "/h" }, "linux")).toBe("/h/.local/state/linepin");
-  expect(platformStateFolder({ HOME: "/h", XDG_STATE_HOME: "/s" }, "linux")).toBe("/s/linepin");
-  expect(platformStateFolder({ HOME: "/h" }, "darwin")).toBe("/h/Library/Application Support/linepin");
-  expect(platformStateFolder({ LOCALAPPDATA: "/l" }, "win32")).toBe("/l/linepin");
+  expect(platformStateFolder({ HOME: "/h" }, "linux")).toBe(normalize("/h/.local/state/linepin"));
+  expect(platformStateFolder({ HOME: "/h", XDG_STATE_HOME: "/s" }, "linux")).toBe(normalize("/s/linepin"));
+  expect(platformStateFolder({ HOME: "/h" }, "darwin")).toBe(normalize("/h/Library/Application Support/linepin"));
+  expect(platformStateFolder({ LOCALAPPDATA: "/l" }, "win32")).toBe(normalize("/l/linepin"));
 });

@@ -24,7 +24,7 @@ function stampOf(path) {
 function putRecord(project, steps, ...laterLines) {
   project.put(".linepin.intent", "");
   const head = {
-    inode: `${statSync(project.path(".linepin.intent")).ino}`,
+    inode: `${statSync(project.path(".linepin.intent"), { bigint: true }).ino}`,
     steps: steps.map((step) => ({ newFolders: [], ...step })),
   };
   project.put(".linepin.intent", [head, ...laterLines].map((line) => `${JSON.stringify(line)}\n`).join(""));
@@ -102,7 +102,7 @@ test.each(Object.keys(CLONED))("%s that came with the project stays, and stops n
   }
 });
 
-test.if(process.geteuid() === 0)("undoing a deletion restores the owner", () => {
+test.if(process.geteuid?.() === 0)("undoing a deletion restores the owner", () => {
   const project = new Scratch({ a: "x\n" });
   chownSync(project.path("a"), 1234, 4321);
   project.ok("patch", "*** Begin Patch\n*** Delete File: a\n*** End Patch\n");

@@ -97,7 +97,10 @@ export class Scratch {
 
   run(...args) {
     const { exitCode, stdout, stderr } = Bun.spawnSync(this.#spawnOptions(args));
-    return { status: exitCode, out: stdout.toString(), err: stderr.toString().replace(WINE_NOISE, ""), bytes: stdout };
+    const err = stderr.toString().replace(WINE_NOISE, "");
+    // Windows has no signals. A killed process ends with 1, and a refusal would have said something.
+    const wasKilled = process.platform === "win32" && exitCode === 1 && stdout.length === 0 && err === "";
+    return { status: wasKilled ? null : exitCode, out: stdout.toString(), err, bytes: stdout };
   }
 
   ok(...args) {
