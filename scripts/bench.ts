@@ -5,6 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { bigFiles, extremes } from "./bench/big.ts";
+import { longChains } from "./bench/chain.ts";
 import { checkedEdits } from "./bench/checked.ts";
 import { shiftedBatches } from "./bench/drift.ts";
 import { growth } from "./bench/growth.ts";
@@ -23,6 +24,7 @@ const GROUPS = {
   big: bigFiles,
   tree: sourceTree,
   batches,
+  chain: longChains,
   shifted: shiftedBatches,
   growth,
   refactor: refactors,

@@ -1,7 +1,8 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { fsyncSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { withDescriptor } from "../../src/fs/system.ts";
 import { MB, MIDDLE, sourceLines, writeBigFile } from "./data.ts";
 import {
   type Bench,
@@ -54,6 +55,19 @@ class Connection implements AsyncDisposable {
   }
 }
 
+function replacing(path: string, flushes: boolean): Contender {
+  const bytes = readFileSync(path);
+  return {
+    run() {
+      const startedAt = performance.now();
+      writeFileSync(`${path}.new`, bytes, { flush: flushes });
+      renameSync(`${path}.new`, path);
+      if (flushes) withDescriptor(dirname(path), "r", fsyncSync);
+      return { ms: performance.now() - startedAt };
+    },
+  };
+}
+
 export async function servers(bench: Bench): Promise<void> {
   const peer = bench.find("mcp-server-filesystem");
   await using ours = await Connection.open(bench, bench.binary, "mcp");
@@ -66,7 +80,7 @@ export async function servers(bench: Bench): Promise<void> {
   const ourEdit: Contender = {
     run() {
       const [find, replace] = change();
-      return ours.call("edit", { path, find, replace });
+      return ours.call("edit", { path, find, replace, no_check: true });
     },
   };
   const theirRead = (server: Connection): Contender => ({ run: () => server.call("read_text_file", { path }) });
@@ -78,12 +92,14 @@ export async function servers(bench: Bench): Promise<void> {
   });
   for (const [job, our, their, most] of [
     ["A warm MCP read", ourRead, theirRead, 1],
-    ["A warm MCP edit", ourEdit, theirEdit, undefined],
+    ["A warm MCP edit, unchecked", ourEdit, theirEdit, 1],
   ] as const) {
     const [mine, other] = await compare(1000, our, ...(theirs ? [their(theirs)] : []));
     if (other) reportRatio(bench, job, mine, PEER, other, most);
     else bench.report(job, duration(mine), "skipped", "");
   }
+  const [flushed, unflushed] = await compare(1000, replacing(path, true), replacing(path, false));
+  reportRatio(bench, "Replacing that file with the two flushes, and no more", flushed, "without them", unflushed);
   const sizes = [ours.memory("VmRSS")];
   for (let half = 0; half < 2; half++) {
     await compare(2500, ourRead, ourEdit);

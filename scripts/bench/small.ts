@@ -42,7 +42,8 @@ export async function smallFiles(bench: Bench): Promise<void> {
       renew();
       timeProcess(bench, read, { env });
     },
-    run: () => timeProcess(bench, [bench.binary, "edit", "small.ts", "replace", "1:cfd", "changed"], { env }),
+    run: () =>
+      timeProcess(bench, [bench.binary, "edit", "small.ts", "replace", "1:cfd", "changed", "--no-check"], { env }),
   });
   const [empty, floor, reads, bareReads, edits, bareEdits] = await compare(
     ROUNDS,
@@ -55,7 +56,7 @@ export async function smallFiles(bench: Bench): Promise<void> {
   );
   reportRatio(bench, "Read a 300-line file", reads, "empty program", empty, 2);
   reportRatio(bench, "A program that only loads `node:fs` and SQLite", floor, "empty program", empty);
-  reportRatio(bench, "Edit one line of it", edits, "empty program", empty, 3);
+  reportRatio(bench, "Edit one line of it, unchecked", edits, "empty program", empty, 2.5);
   for (const [job, whole, bare] of [
     ["read", reads, bareReads],
     ["edit", edits, bareEdits],

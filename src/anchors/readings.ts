@@ -1,10 +1,11 @@
 import type { Anchor } from "../text/anchor.ts";
-import { lineBefore } from "../text/hunks.ts";
+import { lineBefore, lineThrough } from "../text/hunks.ts";
 import { spansInclude } from "../text/sorted.ts";
-import { type History, wasShown } from "./version.ts";
+import { type History, type Version, wasShown } from "./version.ts";
 
 /** An anchor that newer reads showed with another hash this often is no longer weighed against a newer reading. */
 const READS_REMEMBERED = 2;
+const AGES_PER_SNAPSHOT = 16;
 
 export interface Readings {
   /** The ages of the versions in which the anchor named a line to the caller, newest first. */
@@ -19,14 +20,28 @@ export function readingsOf(history: History, { line, hash }: Anchor): Readings {
   let readsPassed = 0;
   for (let age = 0, version = history.at(0); version; version = history.at(++age)) {
     const isFirm = spansInclude(version.firm, line);
-    if (version.snapshot.holds({ line, hash })) {
-      const wasShifted = version.hunks !== undefined && lineBefore(version.hunks, line) !== line;
+    const wasShifted = version.hunks !== undefined && lineBefore(version.hunks, line) !== line;
+    if ((wasShifted || wasShown(version, line)) && holdsAt(history, age, { line, hash })) {
       if (wasShown(version, line) || (wasShifted && isHeldByCaller(history, age, line))) ages.push(age);
       if (isFirm) return { ages, mayBeOlder: false };
     }
     if (isFirm && ++readsPassed >= READS_REMEMBERED && ages.length > 0) break;
   }
   return { ages, mayBeOlder: history.truncated && readsPassed === 0 };
+}
+
+/** A line keeps its hash through the caller's own edits, so few versions' hashes need to be loaded. */
+function holdsAt(history: History, startAge: number, anchor: Anchor): boolean {
+  let [age, line] = [startAge, anchor.line];
+  for (; age % AGES_PER_SNAPSHOT !== 0; age--) {
+    const hunks = history.at(age - 1)?.hunks;
+    const next = hunks && lineThrough(hunks, line);
+    if (typeof next !== "number") break;
+    line = next;
+  }
+  const { snapshot } = history.at(age) as Version;
+  if (snapshot.complete) return snapshot.holds({ line, hash: anchor.hash });
+  return (history.at(startAge) as Version).snapshot.holds(anchor);
 }
 
 /** Whether the caller has seen this line, and could reach its present number by following shift hints. */

@@ -1,7 +1,7 @@
 import { StaleFileError } from "../errors.ts";
 import { flag, ours, say } from "../phrase.ts";
 import type { OpenFile, Session } from "../session/session.ts";
-import { VersionChain } from "../state/ledger.ts";
+import { VersionChain } from "../state/version-chain.ts";
 import { quoted } from "../wording.ts";
 
 /** @throws StaleFileError where a file that is replaced, deleted or moved has a change that the agent has not seen. */

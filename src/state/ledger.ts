@@ -1,60 +1,19 @@
 import type { Database } from "bun:sqlite";
 import { hashLines, Snapshot, type Window } from "../anchors/snapshot.ts";
 import { afterShowing, type History, outsideVersion, type Showing, type Version } from "../anchors/version.ts";
-import { MB } from "../limits.ts";
 import { type LineSpan, mergeSpans } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import type { Store } from "./store.ts";
-import { factsOf, hashesOf, type VersionRow, versionFrom } from "./version-row.ts";
+import { type Stored, VersionChain } from "./version-chain.ts";
+import { factsOf, type VersionFacts } from "./version-row.ts";
 
-const MAX_VERSIONS = 1000;
-const MAX_BYTES_PER_FILE = 32 * MB;
+/** Older versions load in pages, each this many times as long as all before it. */
+const PAGE_GROWTH = 3;
 /** Reading an unchanged file writes nothing, unless its row would otherwise come to be pruned. */
 const REFRESH_MS = 24 * 3600 * 1000;
 
-interface Stored {
-  version: Version;
-  sequence: number;
-  time: number;
-}
-
 function isSame(one: Version, other: Version): boolean {
   return one.tag === other.tag && factsOf(one) === factsOf(other);
-}
-
-/** One agent's versions of one file, in the database. */
-export class VersionChain {
-  constructor(
-    private readonly agent: string,
-    private readonly path: string,
-  ) {}
-
-  /** The newest version older than `sequence`. */
-  load(database: Database, sequence: number = Number.MAX_SAFE_INTEGER): Stored | undefined {
-    const row = database
-      .query<VersionRow & { sequence: number; time: number }, [string, string, number]>(
-        `SELECT sequence, time, identity, tag, facts, hashes FROM versions
-         WHERE path = ? AND agent = ? AND sequence < ? ORDER BY sequence DESC LIMIT 1`,
-      )
-      .get(this.path, this.agent, sequence);
-    return row ? { version: versionFrom(row), sequence: row.sequence, time: row.time } : undefined;
-  }
-
-  put(database: Database, sequence: number, version: Version): void {
-    const [facts, hashes] = [factsOf(version), hashesOf(version)];
-    database
-      .query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-      .run(this.agent, this.path, sequence, Date.now(), version.identity, facts, hashes, version.tag ?? null);
-    const kept = Math.min(MAX_VERSIONS, Math.ceil(MAX_BYTES_PER_FILE / (facts.length + hashes.length)));
-    if (sequence < kept) return;
-    database
-      .query("DELETE FROM versions WHERE path = ? AND agent = ? AND sequence <= ?")
-      .run(this.path, this.agent, sequence - kept);
-  }
-
-  append(database: Database, version: Version): void {
-    this.put(database, (this.load(database)?.sequence ?? -1) + 1, version);
-  }
 }
 
 /** What one agent has been shown of one file, with the file as it is now at age 0. Older versions load on demand. */
@@ -90,10 +49,11 @@ export class FileLedger implements History {
 
   at(age: number): Version | undefined {
     while (age >= this.#versions.length && this.#oldest > 0) {
-      const older = this.store.read((database) => this.#chain.load(database, this.#oldest));
-      this.truncated = older?.sequence !== this.#oldest - 1;
-      if (older && !this.truncated) this.#versions.push(older.version);
-      this.#oldest = this.truncated ? 0 : this.#oldest - 1;
+      const count = Math.min(this.#oldest, PAGE_GROWTH * this.#versions.length);
+      const page = this.store.read((database) => this.#chain.factsBefore(database, this.#oldest, count)) ?? [];
+      for (const facts of page) this.#versions.push(this.#older(facts, --this.#oldest));
+      this.truncated = page.length < count;
+      if (this.truncated) this.#oldest = 0;
     }
     return this.#versions[age];
   }
@@ -129,6 +89,26 @@ export class FileLedger implements History {
       this.#chain.put(database, sequence, followsHead ? mine : overtaken);
     }
     if (next) this.#chain.put(database, sequence + 1, next);
+  }
+
+  /** Most older versions are only passed through, so their hashes load when they are asked for. */
+  #older(facts: VersionFacts, sequence: number): Version {
+    let whole: Pick<Version, "snapshot" | "tag"> | undefined;
+    const load = (): NonNullable<typeof whole> => {
+      if (whole) return whole;
+      const stored = this.store.read((database) => this.#chain.load(database, sequence + 1));
+      whole = stored?.version.identity === facts.identity ? stored.version : { snapshot: Snapshot.of(undefined) };
+      return whole;
+    };
+    return {
+      ...facts,
+      get snapshot() {
+        return load().snapshot;
+      },
+      get tag() {
+        return load().tag;
+      },
+    };
   }
 
   #mergedWith(stored: Version): Version {

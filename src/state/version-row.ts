@@ -53,10 +53,42 @@ export function hashesOf({ snapshot }: Version): Uint8Array {
   return Buffer.concat(arrays.map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength)));
 }
 
-export function versionFrom(row: VersionRow): Version {
+function unlessDamaged<T>(parse: () => T): T {
   try {
+    return parse();
+  } catch {
+    throw new DamagedStateError();
+  }
+}
+
+function spansOf(pairs: [number, number][]): LineSpan[] {
+  return pairs.map(([from, to]) => ({ from, to }));
+}
+
+/** What can be known of a version without its hashes, and its tag, which is stored behind them. */
+export type VersionFacts = Omit<Version, "snapshot" | "tag">;
+
+function versionFacts(identity: string, facts: Facts): VersionFacts {
+  return {
+    identity,
+    hunks: facts.hunks?.map(([oldLine, removed, newLine, added]) => ({ oldLine, removed, newLine, added })),
+    firm: spansOf(facts.firm),
+    soft: spansOf(facts.soft),
+    baseline: facts.baseline,
+    drifted: facts.drifted,
+    undisturbed: facts.undisturbed ?? false,
+    wasLookedAt: facts.wasLookedAt,
+    moves: facts.moves,
+  };
+}
+
+export function factsFrom(identity: string, facts: string): VersionFacts {
+  return unlessDamaged(() => versionFacts(identity, JSON.parse(facts)));
+}
+
+export function versionFrom(row: VersionRow): Version {
+  return unlessDamaged(() => {
     const facts: Facts = JSON.parse(row.facts);
-    const spans = (pairs: [number, number][]): LineSpan[] => pairs.map(([from, to]) => ({ from, to }));
     const { buffer } = row.hashes.byteOffset === 0 ? row.hashes : new Uint8Array(row.hashes);
     let offset = 0;
     const take = (lines: number): Uint32Array => {
@@ -64,20 +96,7 @@ export function versionFrom(row: VersionRow): Version {
       return new Uint32Array(buffer, offset - lines * 4, lines);
     };
     const windows = facts.windows.map(([start, lines]): Window => ({ start, exact: take(lines), loose: take(lines) }));
-    return {
-      identity: row.identity,
-      tag: row.tag ?? undefined,
-      snapshot: new Snapshot(facts.complete, windows, facts.fileBytes ?? 0),
-      hunks: facts.hunks?.map(([oldLine, removed, newLine, added]) => ({ oldLine, removed, newLine, added })),
-      firm: spans(facts.firm),
-      soft: spans(facts.soft),
-      baseline: facts.baseline,
-      drifted: facts.drifted,
-      undisturbed: facts.undisturbed ?? false,
-      wasLookedAt: facts.wasLookedAt,
-      moves: facts.moves,
-    };
-  } catch {
-    throw new DamagedStateError();
-  }
+    const snapshot = new Snapshot(facts.complete, windows, facts.fileBytes ?? 0);
+    return { ...versionFacts(row.identity, facts), tag: row.tag ?? undefined, snapshot };
+  });
 }
