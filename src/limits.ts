@@ -9,6 +9,8 @@ export const DEFAULT_LOG_LIMIT = 50;
 
 /** A shown line is cut after this many characters. */
 export const SHOWN_LINE_CHARS = 2000;
+/** The log keeps so many characters of new content. */
+export const PREVIEW_CHARS = 20;
 /** A refusal shows no more places than this. */
 export const MAX_CANDIDATES = 8;
 export const MAX_LINE_BYTES = 256 * MB;
@@ -22,3 +24,8 @@ export const MAX_UNDO_BYTES = 32 * MB;
 export const MAX_PARSED_BYTES = 2 * MB;
 /** The history keeps copies of files up to this size. */
 export const MAX_COPY_BYTES = 2 * MB;
+
+/** A `--limit`, where 0 lifts it. */
+export function limitOr(fallback: number, value: number | undefined): number {
+  return (value ?? fallback) || Number.POSITIVE_INFINITY;
+}

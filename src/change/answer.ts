@@ -10,8 +10,9 @@ import type { LineSpan } from "../text/sorted.ts";
 import { listed } from "../wording.ts";
 import { BriefRegions } from "./brief-regions.ts";
 import type { Draft } from "./draft.ts";
-import { changing, type Outcome } from "./plan.ts";
-import { canBeUndone, getsTag } from "./record.ts";
+import { canBeUndone } from "./journal-rows.ts";
+import { changing, type Outcome } from "./outcome.ts";
+import { getsTag } from "./record.ts";
 import { Regions } from "./regions.ts";
 import { faultLineOf } from "./syntax.ts";
 

@@ -1,11 +1,11 @@
 import type { Region } from "../commands/results.ts";
 import type { Session } from "../session/session.ts";
-import { firstChars } from "../text/anchor.ts";
 import type { Budget } from "../text/budget.ts";
+import { firstChars } from "../text/chars.ts";
 import { type Hunk, lineBefore } from "../text/hunks.ts";
 import { LineView } from "../text/line-view.ts";
 import type { TextFile } from "../text/text-file.ts";
-import type { Outcome } from "./plan.ts";
+import type { Outcome } from "./outcome.ts";
 
 /** Of the first removed line, after its indentation. */
 const REMOVED_CHARS = 40;

@@ -3,7 +3,7 @@ import type { Session } from "../session/session.ts";
 import { type Copy, copiesLeadTo } from "../state/copies.ts";
 import { addedBytes, replacesAll } from "../state/undo-record.ts";
 import { readBytes } from "../text/source.ts";
-import type { Outcome } from "./plan.ts";
+import type { Outcome } from "./outcome.ts";
 
 /** For each file of a change, what lets `diff` and a forced undo see it after someone else has changed it. */
 export function copiesOf({ store, agent }: Session, outcomes: readonly Outcome[]): (Copy | undefined)[] {

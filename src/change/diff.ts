@@ -4,8 +4,8 @@ import { repositoryTop } from "../fs/repository.ts";
 import { TextFile } from "../text/text-file.ts";
 import type { DiffSide } from "../text/unified-diff.ts";
 import { FileDiff } from "../text/unified-diff.ts";
-import type { Outcome } from "./plan.ts";
-import { willBeExecutable } from "./plan.ts";
+import type { Outcome } from "./outcome.ts";
+import { willBeExecutable } from "./outcome.ts";
 
 /** `top` is the repository's: in a subfolder, git passes over names that do not start from there. */
 export function diffSideOf(

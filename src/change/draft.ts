@@ -6,7 +6,7 @@ import type { OpenFile, OpenText, Session } from "../session/session.ts";
 import type { Reversal } from "../state/journal.ts";
 import { NO_SOURCE } from "../text/source.ts";
 import { SplicedSource } from "../text/splice.ts";
-import { type PlannedChange, removalOf } from "./plan.ts";
+import { type PlannedChange, removalOf } from "./outcome.ts";
 
 /** A file as an operation has left it so far. */
 export interface DraftFile extends Attributes {

@@ -4,13 +4,13 @@ import { isText, type OpenText, type Session } from "../session/session.ts";
 import { escapedLine, foreignIndent } from "../slips/likely-slips.ts";
 import { refusePastedHeader, refusePastedNumbers } from "../slips/pasted-numbers.ts";
 import { refusePastedOutput } from "../slips/pasted-output.ts";
-import { linesIn, refuseStandIns } from "../slips/stand-ins.ts";
-import { type Passage, passagesOf } from "../text/passages.ts";
+import { refuseStandIns } from "../slips/stand-ins.ts";
+import { linesIn, type Passage, passagesOf } from "../text/passages.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import type { Draft } from "./draft.ts";
-import { ownAnchorsOf } from "./pasted.ts";
-import { changing, type Outcome } from "./plan.ts";
-import { canBeUndone } from "./record.ts";
+import { canBeUndone } from "./journal-rows.ts";
+import { changing, type Outcome } from "./outcome.ts";
+import { ownAnchorsOf } from "./own-anchors.ts";
 import { refuseStale } from "./stale-file.ts";
 import { hasUnseenLines } from "./unseen-lines.ts";
 

@@ -16,7 +16,7 @@ import {
   type Unconfirmed,
   unconfirmedChanges,
 } from "../state/unconfirmed.ts";
-import type { Outcome } from "./plan.ts";
+import type { Outcome } from "./outcome.ts";
 import type { ChangeRecord } from "./record.ts";
 
 /** Settles what killed calls left unconfirmed on these paths, while their files still tell. The caller holds the turn. */

@@ -5,7 +5,7 @@ import { type Hunk, lineBefore, shiftAfter } from "../text/hunks.ts";
 import { type Columns, changedColumns, LineView } from "../text/line-view.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import type { Line, TextFile } from "../text/text-file.ts";
-import type { Outcome } from "./plan.ts";
+import type { Outcome } from "./outcome.ts";
 
 const MERGE_DISTANCE = 10;
 const LONG_REGION_LINES = 60;

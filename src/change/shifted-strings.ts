@@ -1,6 +1,6 @@
 import { codeOf } from "../session/code-of.ts";
 import { listed, quoted } from "../wording.ts";
-import type { Outcome } from "./plan.ts";
+import type { Outcome } from "./outcome.ts";
 
 /** The note for strings that span lines, whose text a shift of indentation has changed. */
 export async function shiftedStringNotes(outcomes: readonly Outcome[]): Promise<string[]> {

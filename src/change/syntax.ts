@@ -4,11 +4,12 @@ import { MAX_PARSED_BYTES } from "../limits.ts";
 import { flag, ours, say, type Words } from "../phrase.ts";
 import { codeOf, languageOfFile, textForParser } from "../session/code-of.ts";
 import type { Session } from "../session/session.ts";
-import { formatLine, showLine } from "../text/anchor.ts";
+import { formatLine } from "../text/anchor.ts";
 import { newSpan } from "../text/hunks.ts";
+import { showLine } from "../text/shown-line.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { counted, listed, quoted } from "../wording.ts";
-import type { Outcome } from "./plan.ts";
+import type { Outcome } from "./outcome.ts";
 
 const TOLD_FILES = 5;
 const SHOWN_CHARS = 100;

@@ -12,8 +12,9 @@ import { answerOf, dryRunAnswerOf } from "./answer.ts";
 import { Draft } from "./draft.ts";
 import { guard } from "./guards.ts";
 import { JournalEntry, settleKilledChanges } from "./journal-entry.ts";
-import { changing, type Outcome, outcomeOf, vacatingFirst } from "./plan.ts";
-import { prepareRecord, recordIdleReversal, recordRewrite, type VersionNames } from "./record.ts";
+import { recordIdleReversal } from "./journal-rows.ts";
+import { changing, type Outcome, outcomeOf, vacatingFirst } from "./outcome.ts";
+import { prepareRecord, recordRewrite, type VersionNames } from "./record.ts";
 import { shiftedStringNotes } from "./shifted-strings.ts";
 import { checkSyntax } from "./syntax.ts";
 

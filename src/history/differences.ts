@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite";
 import { Draft } from "../change/draft.ts";
-import { willBeExecutable } from "../change/plan.ts";
+import { willBeExecutable } from "../change/outcome.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { pathOf } from "../fs/walk.ts";
 import type { Session } from "../session/session.ts";

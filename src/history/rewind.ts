@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite";
 import type { Draft, DraftFile } from "../change/draft.ts";
-import { willBeExecutable } from "../change/plan.ts";
+import { willBeExecutable } from "../change/outcome.ts";
 import type { EntryType } from "../fs/file-source.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { moveTarget } from "../fs/respelling.ts";

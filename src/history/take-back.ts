@@ -1,6 +1,5 @@
 import { dirname } from "node:path";
 import type { Draft } from "../change/draft.ts";
-import { logEntryOf } from "../change/log-entries.ts";
 import { transact } from "../change/transaction.ts";
 import type { UndoResult } from "../commands/undo.ts";
 import { OutsideRootError, StaleFileError, TooLargeError } from "../errors.ts";
@@ -16,6 +15,7 @@ import { recordSizeOf } from "../state/undo-record.ts";
 import { listed, quoted } from "../wording.ts";
 import { withoutCancelling } from "./cancelling.ts";
 import { isKept, type KeptRow } from "./contents.ts";
+import { logEntryOf } from "./log-entries.ts";
 import { movedSince } from "./moves.ts";
 import { type Manner, type Obstacle, Rewind } from "./rewind.ts";
 

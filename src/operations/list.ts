@@ -4,8 +4,8 @@ import type { ListEntry, ListInput, ListResult } from "../commands/list.ts";
 import { sortByBytes } from "../fs/paths.ts";
 import { attempt } from "../fs/system.ts";
 import { type Entry, Walk } from "../fs/walk.ts";
-import { DEFAULT_LIST_LIMIT } from "../limits.ts";
-import { limitOr, type Session } from "../session/session.ts";
+import { DEFAULT_LIST_LIMIT, limitOr } from "../limits.ts";
+import type { Session } from "../session/session.ts";
 import { Budget } from "../text/budget.ts";
 
 export async function list(input: ListInput, session: Session): Promise<ListResult> {

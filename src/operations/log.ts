@@ -1,14 +1,14 @@
-import { logEntryOf } from "../change/log-entries.ts";
 import type { LogEntry, LogInput, LogResult } from "../commands/log.ts";
-import { DEFAULT_LOG_LIMIT } from "../limits.ts";
-import { limitOr, type Session } from "../session/session.ts";
+import { logEntryOf } from "../history/log-entries.ts";
+import { DEFAULT_LOG_LIMIT, limitOr } from "../limits.ts";
+import type { Session } from "../session/session.ts";
 import { rowsUnder } from "../state/journal.ts";
 import { Budget } from "../text/budget.ts";
 
 export async function log(input: LogInput, session: Session): Promise<LogResult> {
   const limit = limitOr(DEFAULT_LOG_LIMIT, input.limit);
   const { real } = session.project.resolve(input.path ?? ".");
-  if (input.changes) return (await import("../history/changes.ts")).loggedChanges(session, real, limit);
+  if (input.changes) return (await import("../history/logged-changes.ts")).loggedChanges(session, real, limit);
   const newestFirst: LogEntry[] = [];
   const gathering = Budget.of(session.maxBytes);
   const stoppedBy = session.store.require((database): LogResult["cutBy"] => {

@@ -1,13 +1,13 @@
 import type { SearchInput, SearchResult } from "../commands/search.ts";
 import { UsageError } from "../errors.ts";
-import { DEFAULT_SEARCH_LIMIT } from "../limits.ts";
+import { DEFAULT_SEARCH_LIMIT, limitOr } from "../limits.ts";
 import type { Words } from "../phrase.ts";
 import { argument, flag, say } from "../phrase.ts";
 import { compilePattern } from "../search/compile.ts";
 import type { Pattern } from "../search/pattern.ts";
 import type { Hit } from "../search/scan.ts";
 import { patternNotes } from "../search/why-no-hits.ts";
-import { limitOr, type OpenText, type Session } from "../session/session.ts";
+import type { OpenText, Session } from "../session/session.ts";
 import { Survey } from "../session/survey.ts";
 import { encodingNotes } from "../showing/encoding-note.ts";
 import { contextThatFits, type Part, partsWithin, showHits } from "../showing/hits.ts";

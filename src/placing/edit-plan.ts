@@ -1,5 +1,5 @@
 import type { Draft } from "../change/draft.ts";
-import { ownAnchorsOf } from "../change/pasted.ts";
+import { ownAnchorsOf } from "../change/own-anchors.ts";
 import type { EditInput } from "../commands/edit.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import type { LineEdit, MoveEdit, ShiftEdit } from "../requests/edits.ts";
@@ -14,11 +14,11 @@ import { previewOf } from "../text/new-lines.ts";
 import { NO_SOURCE } from "../text/source.ts";
 import { type Splice, SplicedSource } from "../text/splice.ts";
 import { TextFile } from "../text/text-file.ts";
-import { carryPieces, indentationFor, shiftPiece } from "./blocks.ts";
+import { notesOnPlaced, notesOnTargets } from "./edit-notes.ts";
 import { replaceAll, type Sought } from "./finds.ts";
+import { type Placed, placedAt } from "./line-edits.ts";
 import { type Located, locateAll, requireLines, type Wanted } from "./locate.ts";
-import { notesOnPlaced, notesOnTargets } from "./notes.ts";
-import { type Placed, placedAt } from "./targets.ts";
+import { carryPieces, indentationFor, shiftPiece } from "./moves-and-shifts.ts";
 
 /** What a call does to one file. */
 interface FileWork {

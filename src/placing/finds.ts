@@ -11,7 +11,7 @@ import type { LineSpan } from "../text/sorted.ts";
 import { wholeOf } from "../text/source.ts";
 import type { Splice } from "../text/splice.ts";
 import { noMatch, severalMatches } from "./find-refusals.ts";
-import { isLiteral, literalFinder, patternFinder, type TextFinder } from "./matches.ts";
+import { isLiteral, literalFinder, patternFinder, type TextFinder } from "./finders.ts";
 
 const SHOWN_MATCHES = 20;
 /** Past this many matches, a file's only edit is streamed into one splice, so that memory stays flat. */

@@ -6,7 +6,7 @@ import type { Session } from "../session/session.ts";
 import { Survey } from "../session/survey.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { causesInText } from "./find-refusals.ts";
-import { patternOf } from "./matches.ts";
+import { patternOf } from "./finders.ts";
 
 /**
  * Puts in place of each folder the files in it that `search` finds the text in, so that no other is locked or opened.

@@ -1,23 +1,19 @@
 import type { AnchoredLine, ChangedFile, ChangeResult, Region } from "../commands/results.ts";
-import type { SetupResult } from "../commands/setup.ts";
-import type { UndoResult } from "../commands/undo.ts";
 import type { MessagePart } from "../errors.ts";
 import { argument, say } from "../phrase.ts";
 import { counted, escapeName } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { changeParts } from "./brief.ts";
-import { foldIntoFolders } from "./folded.ts";
-import { describeEntry } from "./log.ts";
 import { gapIn, type Style, verbatim } from "./style.ts";
 
-type Headline = (file: ChangedFile, name: string) => string;
+export type Headline = (file: ChangedFile, name: string) => string;
 
 /** The `Applied` and `Wrote` lines have a fixed form that programs match, with "lines" also after a 1. */
 function fixedForm(count: number, noun: string): string {
   return `${count} ${noun}s`;
 }
 
-function sizeOf({ lines, previousLines, bytes, type }: ChangedFile, count = counted): string {
+export function sizeOf({ lines, previousLines, bytes, type }: ChangedFile, count = counted): string {
   if (type !== "file") return type === "symlink" ? "link" : "folder";
   if (lines === null) return counted(bytes, "byte");
   return previousLines === null || previousLines === lines
@@ -25,7 +21,7 @@ function sizeOf({ lines, previousLines, bytes, type }: ChangedFile, count = coun
     : `now ${count(lines, "line")}, previously ${previousLines}`;
 }
 
-const editHeadline: Headline = (file, name) => {
+export const editHeadline: Headline = (file, name) => {
   switch (file.action) {
     case "created":
       return `Added ${name} (${sizeOf(file)}).`;
@@ -97,7 +93,7 @@ function cutFrame(changed: readonly ChangedFile[], filesLeftOut: number): [Messa
   ];
 }
 
-function renderDiff({ text, complete }: NonNullable<ChangeResult["diff"]>, style: Style): MessagePart[] {
+export function dryRunParts({ text, complete }: NonNullable<ChangeResult["diff"]>, style: Style): MessagePart[] {
   return [
     ...(text === "" ? [] : [verbatim(style.diff(text.slice(0, -1)))]),
     ...(complete
@@ -106,8 +102,12 @@ function renderDiff({ text, complete }: NonNullable<ChangeResult["diff"]>, style
   ];
 }
 
-function render({ files, filesLeftOut, diff, notes }: ChangeResult, headline: Headline, style: Style): Answer {
-  if (diff && (diff.text !== "" || !diff.complete)) return { body: renderDiff(diff, style), notes };
+export function renderFiles(
+  { files, filesLeftOut, diff, notes }: ChangeResult,
+  headline: Headline,
+  style: Style,
+): Answer {
+  if (diff && (diff.text !== "" || !diff.complete)) return { body: dryRunParts(diff, style), notes };
   const lineOf = diff ? editHeadline : headline;
   const changed = files.filter(({ action }) => action !== "unchanged");
   const unchanged = unchangedLine(
@@ -148,75 +148,13 @@ function renderReplaced({ files, filesLeftOut, replaced, notes }: ChangeResult, 
 }
 
 export function renderEdit(result: ChangeResult, style: Style): Answer {
-  return result.replaced === undefined ? render(result, editHeadline, style) : renderReplaced(result, style);
-}
-
-const NAMED_ENTRIES = 20;
-
-/** The answer to `mv` and `rm`: a line for each path that was named, not for each file. */
-export function renderEntries(result: ChangeResult, style: Style): Answer {
-  const { entries, files, notes } = result;
-  if (!entries) return render(result, editHeadline, style);
-  const replaced = new Set(files.filter(({ action }) => action === "deleted").map(({ path }) => path));
-  const body = entries.slice(0, NAMED_ENTRIES).map(({ path, movedTo, files: count }) => {
-    const size = count === null ? "" : ` (${counted(count, "file")})`;
-    if (movedTo === null) return `Deleted ${path}${size}.`;
-    return `Moved ${path} to ${movedTo}${size}${replaced.has(movedTo) ? ", in place of the file there" : ""}.`;
-  });
-  const more = entries.length - NAMED_ENTRIES;
-  return { body: more > 0 ? [...body, `[and ${more} more; the change is complete]`] : body, notes };
+  return result.replaced === undefined ? renderFiles(result, editHeadline, style) : renderReplaced(result, style);
 }
 
 export function renderWrite(result: ChangeResult, style: Style): Answer {
-  return render(
+  return renderFiles(
     result,
     (file, name) => `Wrote ${name} (${sizeOf({ ...file, previousLines: null }, fixedForm)}).`,
     style,
   );
-}
-
-export function renderSetup({ files, diff, next, notes }: SetupResult, style: Style): Answer {
-  const isDone = files.every(({ action }) => action === "unchanged");
-  if (diff && !isDone) return { body: renderDiff(diff, style), notes };
-  const lines = files.map(({ action, path }) =>
-    action === "unchanged"
-      ? `No change to ${path}: it is set up.`
-      : `${action === "created" ? "Added" : "Updated"} ${path}.`,
-  );
-  return { body: [...lines, `Next: ${next}`], notes };
-}
-
-export function renderUndo(result: UndoResult, style: Style): Answer {
-  const [first, ...others] = result.undone ?? [];
-  // Within one change, a name that comes up twice is two files: one was moved over the other.
-  const folders = new Set(
-    result.files.flatMap(({ type, path, movedFrom }) => (type === "directory" ? [path, movedFrom] : [])),
-  );
-  const paths = result.undone?.map(({ path }) => path).filter((path) => !folders.has(path)) ?? [];
-  const files = counted(result.reverted?.length > 1 ? new Set(paths).size : paths.length, "file");
-  const changes = result.reverted?.length > 1 ? `${result.reverted.length} changes` : "a change";
-  return renderTakenBack(
-    result,
-    style,
-    `Undid ${first && others.length === 0 && !style.isBrief ? describeEntry(first) : `${changes} of ${files}`}.`,
-  );
-}
-
-export function renderRedo(result: UndoResult, style: Style): Answer {
-  return renderTakenBack(result, style, "Took back the latest undo.");
-}
-
-function renderTakenBack(result: UndoResult, style: Style, firstLine: string): Answer {
-  const { folded, counts } = foldIntoFolders(result);
-  const headline: Headline = (file, name) => {
-    const count = counts.get(file);
-    const size = count === undefined ? sizeOf(file) : counted(count, "file");
-    if (file.action === "created" || file.action === "updated") return `Restored ${name} (${size}).`;
-    if (count === undefined) return editHeadline(file, name);
-    return file.movedFrom === null
-      ? `Deleted ${name} (${size}).`
-      : `Moved ${escapeName(file.movedFrom)} to ${name} (${size}).`;
-  };
-  const answer = render(folded, headline, style);
-  return result.diff ? answer : { ...answer, body: [verbatim(firstLine), ...answer.body] };
 }

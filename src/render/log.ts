@@ -1,4 +1,3 @@
-import type { CheckpointResult } from "../commands/checkpoint.ts";
 import type { LogEntry, LoggedChange, LoggedCheckpoint, LogResult } from "../commands/log.ts";
 import { argument, say } from "../phrase.ts";
 import { listed } from "../wording.ts";
@@ -42,24 +41,12 @@ function changeLines(changes: readonly LoggedChange[], checkpoints: readonly Log
   return lines.sort((a, b) => a.place - b.place).map(({ text }) => text);
 }
 
-export function renderCheckpoint({ name, notes }: CheckpointResult): Answer {
-  return {
-    body: [say`Checkpoint set. diff starts from here, and undo with ${argument("to", name)} comes back.`],
-    notes,
-  };
-}
-
 export function renderLog({ entries, changes, checkpoints = [], cutBy, notes }: LogResult): Answer {
   const lines = changes
     ? changeLines(changes, checkpoints)
     : entries.map((entry) => verbatim(`[[${formatTime(entry.time)}]] ${describeEntry(entry)}`));
   if (lines.length === 0 && !cutBy) return { body: ["No changes are logged here."], notes };
   // The limit is the caller's own choice, so only the budget needs a word.
-  return {
-    body:
-      cutBy === "budget"
-        ? [say`[earlier changes are cut; name a path, or raise ${argument("maxBytes")}]`, ...lines]
-        : lines,
-    notes,
-  };
+  const cut = cutBy === "budget" ? [say`[earlier changes are cut; name a path, or raise ${argument("maxBytes")}]`] : [];
+  return { body: [...cut, ...lines], notes };
 }

@@ -20,11 +20,10 @@ function partsOf(file: ReadFile, style: Style): MessagePart[] {
 
 export function renderRead({ files, content, notes }: ReadResult, style: Style, input: ReadInput): Answer {
   if (content !== null) return { body: [verbatim(content)], notes, isPlain: true };
+  const hasHeaders = isHeaded(files, input.symbol === undefined ? files[0]?.path : input.path);
   const body = files.flatMap((file, index) => [
     ...(index > 0 ? gapIn(style) : []),
-    ...(isHeaded(files, input.symbol === undefined ? files[0]?.path : input.path)
-      ? [verbatim(style.header(file))]
-      : []),
+    ...(hasHeaders ? [verbatim(style.header(file))] : []),
     ...partsOf(file, style),
   ]);
   return { body, notes, failures: files.flatMap(({ error }) => error ?? []) };

@@ -30,11 +30,6 @@ export function isText(file: OpenFile | undefined): file is OpenText {
   return file?.text !== undefined;
 }
 
-/** A `--limit`, where 0 lifts it. */
-export function limitOr(fallback: number, value: number | undefined): number {
-  return (value ?? fallback) || Number.POSITIVE_INFINITY;
-}
-
 /** What one call works with: the project, the state, and the files it has opened. */
 export class Session implements Disposable {
   readonly store: Store;

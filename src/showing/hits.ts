@@ -1,8 +1,8 @@
 import type { SearchResult } from "../commands/search.ts";
 import type { Hit } from "../search/scan.ts";
 import type { OpenText, Session } from "../session/session.ts";
-import { showLine, showLineAround } from "../text/anchor.ts";
 import { Budget } from "../text/budget.ts";
+import { showLine, showLineAround } from "../text/shown-line.ts";
 import { mergeSpans } from "../text/sorted.ts";
 
 export type Part = SearchResult["files"][number];

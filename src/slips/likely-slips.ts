@@ -1,3 +1,4 @@
+import type { LineChange } from "../splicing/pieces.ts";
 import { linesAround, type Passage } from "../text/passages.ts";
 import type { TextFile } from "../text/text-file.ts";
 
@@ -47,4 +48,17 @@ export function escapedLine(passages: readonly Passage[], lineCount: number): nu
       escapedBreaks(newLines[0] ?? "") > 1 &&
       !oldLines.some((line) => escapedBreaks(line) > 1),
   )?.hunk.newLine;
+}
+
+/** The neighbour that a change's content repeats, as models do when they misjudge where a range ends. */
+export function repeatedNeighbour(file: TextFile, { from, removed, lines }: LineChange): "above" | "below" | undefined {
+  const reads = (number: number, text: string | undefined): boolean => {
+    const line = text?.trim() ? file.line(number) : undefined;
+    // No character takes more than four bytes, so a much longer line need not be loaded.
+    return line !== undefined && line.end - line.start <= 4 * (text?.length ?? 0) && file.textOf(line) === text;
+  };
+  const wasThere = (number: number, text: string | undefined): boolean => removed > 0 && reads(number, text);
+  if (reads(from - 1, lines.at(0)) && !wasThere(from, lines.at(0))) return "above";
+  if (reads(from + removed, lines.at(-1)) && !wasThere(from + removed - 1, lines.at(-1))) return "below";
+  return undefined;
 }

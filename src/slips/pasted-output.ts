@@ -1,8 +1,8 @@
 import { PastedOutputError } from "../errors.ts";
 import { SHOWN_LINE_CHARS } from "../limits.ts";
 import { argument, flag, ours, say } from "../phrase.ts";
-import type { LineChange } from "../splicing/pieces.ts";
-import { type Anchor, cutMarker, formatAnchor, showLine } from "../text/anchor.ts";
+import { type Anchor, formatAnchor } from "../text/anchor.ts";
+import { cutMarker, showLine } from "../text/shown-line.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { quoted } from "../wording.ts";
 import { OR_FORCE } from "./or-force.ts";
@@ -60,18 +60,5 @@ function lineOfCutMarker(file: TextFile, text: string): number | undefined {
     const whole = beside.length === TELLING_CHARS ? file.textOf(line) : "";
     if (whole.length > SHOWN_LINE_CHARS && whole.includes(beside) && !whole.includes(marker[0])) return line.number;
   }
-  return undefined;
-}
-
-/** The neighbour that a change's content repeats, as models do when they misjudge where a range ends. */
-export function repeatedNeighbour(file: TextFile, { from, removed, lines }: LineChange): "above" | "below" | undefined {
-  const reads = (number: number, text: string | undefined): boolean => {
-    const line = text?.trim() ? file.line(number) : undefined;
-    // No character takes more than four bytes, so a much longer line need not be loaded.
-    return line !== undefined && line.end - line.start <= 4 * (text?.length ?? 0) && file.textOf(line) === text;
-  };
-  const wasThere = (number: number, text: string | undefined): boolean => removed > 0 && reads(number, text);
-  if (reads(from - 1, lines.at(0)) && !wasThere(from, lines.at(0))) return "above";
-  if (reads(from + removed, lines.at(-1)) && !wasThere(from + removed - 1, lines.at(-1))) return "below";
   return undefined;
 }

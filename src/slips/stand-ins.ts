@@ -1,8 +1,7 @@
 import { PastedOutputError } from "../errors.ts";
 import { say } from "../phrase.ts";
 import type { Hunk } from "../text/hunks.ts";
-import { type Passage, textsOf } from "../text/passages.ts";
-import type { TextFile } from "../text/text-file.ts";
+import type { Passage } from "../text/passages.ts";
 import { counted, escapeName, quoted } from "../wording.ts";
 import { OR_FORCE } from "./or-force.ts";
 import { omissionIn } from "./placeholder.ts";
@@ -28,15 +27,6 @@ function isOwnWording(line: string, name: string): boolean {
 function isPlaceholder(line: string, { removed, added }: Hunk): boolean {
   const omission = omissionIn(line);
   return omission === "words" || (omission === "dots" && removed >= 2 * added + LINES_BEHIND_DOTS);
-}
-
-/** Tells the lines that a file has, whatever their indentation. It reads the file when first asked. */
-export function linesIn(file: TextFile | undefined): (line: string) => boolean {
-  let known: Set<string> | undefined;
-  return (line) => {
-    known ??= new Set(textsOf(file, 1, file?.lineCount() ?? 0).map((text) => text.trim()));
-    return known.has(line.trim());
-  };
 }
 
 /**

@@ -1,4 +1,6 @@
-import { countChars, hashOf, partOf, type ShownLine, shortHash, showLine, textPieces } from "./anchor.ts";
+import { anchorHashOf, type ShownLine } from "./anchor.ts";
+import { countChars } from "./chars.ts";
+import { partOf, showLine, textPieces } from "./shown-line.ts";
 import type { LineSpan } from "./sorted.ts";
 import type { Line, TextFile } from "./text-file.ts";
 
@@ -25,7 +27,7 @@ export class LineView {
     if (columns.from === 1 && line.end - line.start <= columns.to) return showLine(file, line, columns.to);
     const bytes = file.bytesOf(line);
     const { text, isCut } = partOf(file, bytes, this.focus?.(line) ?? columns);
-    const shown = { line: line.number, hash: shortHash(hashOf(bytes)), text };
+    const shown = { line: line.number, hash: anchorHashOf(bytes), text };
     this.#parts.set(line.number, { shown, isCut });
     return shown;
   }

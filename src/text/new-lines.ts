@@ -1,3 +1,5 @@
+import { PREVIEW_CHARS } from "../limits.ts";
+
 /** Lines to be written, without their endings. An array will do; huge content must not cost one. */
 export interface NewLines extends Iterable<string> {
   readonly length: number;
@@ -39,5 +41,8 @@ export function mappedLines(lines: NewLines, map: (line: string, index: number) 
 
 /** Enough of the lines' start for the log. */
 export function previewOf(lines: NewLines): string {
-  return Iterator.from(lines).take(21).toArray().join("\n");
+  return Iterator.from(lines)
+    .take(PREVIEW_CHARS + 1)
+    .toArray()
+    .join("\n");
 }

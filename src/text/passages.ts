@@ -47,3 +47,12 @@ export function linesAround(before: TextFile, { oldLine, removed }: Hunk): strin
     ...textsOf(before, oldLine + removed, NEARBY_LINES, NEARBY_BYTES),
   ];
 }
+
+/** Tells the lines that a file has, whatever their indentation. It reads the file when first asked. */
+export function linesIn(file: TextFile | undefined): (line: string) => boolean {
+  let known: Set<string> | undefined;
+  return (line) => {
+    known ??= new Set(textsOf(file, 1, file?.lineCount() ?? 0).map((text) => text.trim()));
+    return known.has(line.trim());
+  };
+}

@@ -2,7 +2,7 @@ import { lineViewedAs } from "../anchors/viewed.ts";
 import { transact } from "../change/transaction.ts";
 import type { ChangeResult } from "../commands/results.ts";
 import { StaleAnchorError, UsageError } from "../errors.ts";
-import { insertionAt } from "../placing/targets.ts";
+import { insertionAt } from "../placing/line-edits.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { assemble, linePiece } from "../splicing/pieces.ts";
 import { linesOfContent, previewOf } from "../text/new-lines.ts";

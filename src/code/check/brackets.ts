@@ -1,4 +1,4 @@
-import { faultAt } from "./source.ts";
+import { faultAt } from "./text.ts";
 import type { Fault } from "./tree.ts";
 
 const CLOSER: Record<string, string> = { "(": ")", "[": "]", "{": "}" };

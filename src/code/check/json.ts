@@ -1,5 +1,5 @@
 import type { Code, SyntaxFault } from "../types.ts";
-import { blanked, faultAt, quoted } from "./source.ts";
+import { blanked, faultAt, quoted } from "./text.ts";
 
 /** Files whose readers take comments and trailing commas. */
 const LENIENT_NAME =

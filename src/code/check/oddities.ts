@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { anyOf, BLOCK_COMMENT, blanked, faultAt, quoted } from "./source.ts";
+import { anyOf, BLOCK_COMMENT, blanked, faultAt, quoted } from "./text.ts";
 import { type Fault, faultOn } from "./tree.ts";
 
 /** Finds faults that a grammar lets pass. */

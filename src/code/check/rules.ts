@@ -5,7 +5,7 @@ import { bashBodies, cssSemicolons, doubled, isInRustMacro, isRubyName, type Odd
 import { pythonFaults } from "./python.ts";
 import { complaintOf } from "./quick.ts";
 import { scriptFaults } from "./script.ts";
-import { anyOf, BLOCK_COMMENT } from "./source.ts";
+import { anyOf, BLOCK_COMMENT } from "./text.ts";
 import type { Fault } from "./tree.ts";
 
 /** A text's faults, or undefined where the parser gave up. */

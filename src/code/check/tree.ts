@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { SyntaxFault } from "../types.ts";
-import { quoted } from "./source.ts";
+import { quoted } from "./text.ts";
 
 /** A fault that may lie anywhere from its line to `lastLine`. */
 export interface Fault extends SyntaxFault {

@@ -3,12 +3,12 @@ import { readingsOf } from "../anchors/readings.ts";
 import { formatPlace, isBare, positionsOf } from "../requests/target.ts";
 import type { Session } from "../session/session.ts";
 import { droppedLeads } from "../slips/dropped-leads.ts";
-import { repeatedNeighbour } from "../slips/pasted-output.ts";
+import { repeatedNeighbour } from "../slips/likely-slips.ts";
 import { missingIndentation } from "../splicing/indentation.ts";
 import { textsOf } from "../text/passages.ts";
 import { listed } from "../wording.ts";
+import type { Placed } from "./line-edits.ts";
 import type { Located, Wanted } from "./locate.ts";
-import type { Placed } from "./targets.ts";
 
 /** Following a line can cost a pass over its file. */
 const CHECKED_NUMBERS = 20;

@@ -1,9 +1,9 @@
-import { logEntryOf } from "../change/log-entries.ts";
 import type { LogEntry, LoggedChange, LogResult } from "../commands/log.ts";
 import type { Session } from "../session/session.ts";
 import { checkpointsOf } from "../state/checkpoints.ts";
 import { rowsUnder } from "../state/journal.ts";
 import { Standing } from "../state/standing.ts";
+import { logEntryOf } from "./log-entries.ts";
 
 /** The latest changes at or below a path, with the checkpoints among them. */
 export function loggedChanges(session: Session, real: string, limit: number): LogResult {

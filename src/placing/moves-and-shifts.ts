@@ -5,8 +5,8 @@ import { linePiece, type Piece } from "../splicing/pieces.ts";
 import { reindented, shifted, stepOf } from "../splicing/shift.ts";
 import { asStored, linesToCarry, textsIn } from "../splicing/stored-lines.ts";
 import type { TextFile } from "../text/text-file.ts";
+import { insertionAt } from "./line-edits.ts";
 import type { Located } from "./locate.ts";
-import { insertionAt } from "./targets.ts";
 
 // The edits that take their lines from a file: indent, dedent, move and copy.
 

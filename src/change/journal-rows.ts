@@ -1,0 +1,73 @@
+import { ownerOf } from "../fs/attributes.ts";
+import { missingFolders } from "../fs/commit.ts";
+import { HUGE_FILE_BYTES, MAX_UNDO_BYTES, PREVIEW_CHARS } from "../limits.ts";
+import type { Session } from "../session/session.ts";
+import { addChange, type LogFacts, type NewJournalRow } from "../state/journal.ts";
+import { checksumOf, encodeRecord, recordSize } from "../state/undo-record.ts";
+import { firstChars } from "../text/chars.ts";
+import { NO_BYTES } from "../text/source.ts";
+import type { Draft } from "./draft.ts";
+import type { Outcome } from "./outcome.ts";
+import { willBeExecutable } from "./outcome.ts";
+
+export function canBeUndone(outcomes: readonly Outcome[]): boolean {
+  return outcomes.reduce((sum, { content }) => sum + recordSize(content), 0) <= MAX_UNDO_BYTES;
+}
+
+function logFacts({ kind, hunks, preview, edits }: Outcome): LogFacts {
+  const start = preview.slice(0, 4 * PREVIEW_CHARS).replaceAll("\r\n", "\n");
+  const shown = firstChars(start, PREVIEW_CHARS);
+  return {
+    kind,
+    line: kind === "Write" || kind === "Delete" ? null : (hunks[0]?.newLine ?? null),
+    preview: shown,
+    more: shown.length < start.length,
+    removed: hunks.reduce((sum, { removed }) => sum + removed, 0),
+    added: hunks.reduce((sum, { added }) => sum + added, 0),
+    edits,
+  };
+}
+
+export function journalRow(outcome: Outcome, keepsUndo: boolean): NewJournalRow {
+  const { from, to, path, action, content, changesMode } = outcome;
+  const removed = keepsUndo ? encodeRecord(content) : null;
+  return {
+    path: path.real,
+    movedFrom: action === "moved" ? (from?.path.real ?? null) : null,
+    entry: logFacts(outcome),
+    removed,
+    undo: removed && {
+      digest: null,
+      before: from && from.source.size <= HUGE_FILE_BYTES ? from.source.digest() : undefined,
+      isExecutable: willBeExecutable(outcome),
+      existedBefore: from !== undefined,
+      mode: from && (changesMode || !to) ? from.source.mode : null,
+      type: outcome.type === "file" ? undefined : outcome.type,
+      owner: from && !to ? ownerOf(from.source) : undefined,
+      newFolders: to ? missingFolders(to) : [],
+      splices: content.splices.length,
+      checksum: checksumOf(removed),
+    },
+  };
+}
+
+/** Where the files were back already, the changes still count as undone. Gives the number of that undo. */
+export function recordIdleReversal({ store, agent }: Session, { reversal, revertedPath: path }: Draft): number | null {
+  if (!reversal || path === undefined) return null;
+  // From no file to no file, so that taking it back does nothing either.
+  const row: NewJournalRow = {
+    path,
+    movedFrom: null,
+    entry: { kind: "Undo", line: null, preview: "", more: false, removed: 0, added: 0, edits: 0 },
+    removed: NO_BYTES,
+    undo: {
+      digest: null,
+      existedBefore: false,
+      mode: null,
+      newFolders: [],
+      splices: 0,
+      checksum: checksumOf(NO_BYTES),
+    },
+  };
+  return store.write((database) => addChange(database, agent, [row], reversal).number) ?? null;
+}

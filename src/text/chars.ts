@@ -1,0 +1,13 @@
+// Limits count characters, and a surrogate pair is one.
+
+export function countChars(text: string): number {
+  if (!/[\ud800-\udbff]/.test(text)) return text.length;
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}
+
+export function firstChars(text: string, count: number): string {
+  const start = text.slice(0, count * 2);
+  return /[\ud800-\udbff]/.test(start) ? [...start].slice(0, count).join("") : start.slice(0, count);
+}
