@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { fileApis } from "./bench/apis.ts";
 import { bigFiles, extremes } from "./bench/big.ts";
 import { longChains } from "./bench/chain.ts";
 import { checkedEdits } from "./bench/checked.ts";
@@ -30,6 +31,7 @@ const GROUPS = {
   refactor: refactors,
   history,
   mcp: servers,
+  apis: fileApis,
   extremes,
   peers: peersOnBigEdit,
 };
