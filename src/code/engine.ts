@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Language, Parser } from "web-tree-sitter";
 import core from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" };
@@ -24,8 +23,8 @@ interface CoreImports {
 }
 
 /** The bundle's paths are relative. */
-function compile(path: string): WebAssembly.Module {
-  return new WebAssembly.Module(readFileSync(resolve(import.meta.dir, path)));
+async function compile(path: string): Promise<WebAssembly.Module> {
+  return new WebAssembly.Module(await Bun.file(resolve(import.meta.dir, path)).bytes());
 }
 
 /** tree-sitter, which a process can start only once, with one parser for all grammars. */
@@ -39,7 +38,7 @@ export class Engine {
 
   static async start(): Promise<Engine> {
     const memory = new WebAssembly.Memory({ initial: FIRST_BYTES / PAGE_BYTES, maximum: MOST_BYTES / PAGE_BYTES });
-    const module = compile(core);
+    const module = await compile(core);
     const linked = Promise.withResolvers<CoreImports>();
     const options = {
       wasmMemory: memory,
@@ -76,6 +75,11 @@ export class Engine {
     return this.#loaded.size === 0;
   }
 
+  /** Must come before `parserFor`, which cannot wait: another call could reset the memory meanwhile. */
+  async prepare(grammar: GrammarName): Promise<void> {
+    if (!this.#compiled.has(grammar)) this.#compiled.set(grammar, await compile(GRAMMARS[grammar]));
+  }
+
   parserFor(grammar: GrammarName): Parser {
     const language = this.#loaded.get(grammar) ?? this.#load(grammar);
     return this.#parser.setLanguage(language);
@@ -91,9 +95,7 @@ export class Engine {
   }
 
   #load(grammar: GrammarName): Language {
-    const module = this.#compiled.get(grammar) ?? compile(GRAMMARS[grammar]);
-    this.#compiled.set(grammar, module);
-    const language = Language.loadSync(module);
+    const language = Language.loadSync(this.#compiled.get(grammar) as WebAssembly.Module);
     this.#loaded.set(grammar, language);
     return language;
   }

@@ -41,6 +41,7 @@ export async function withTree<T>(grammar: GrammarName, text: string, use: (root
   for (;;) {
     const wasFresh = engine.isFresh;
     try {
+      await engine.prepare(grammar);
       return lend(engine.parserFor(grammar), text, use);
     } catch (error) {
       activity.observer?.step(`the ${grammar} parser failed: ${error}`);

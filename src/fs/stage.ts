@@ -1,7 +1,7 @@
 import { closeSync, fchmodSync, fsyncSync, lchownSync, linkSync, openSync, symlinkSync } from "node:fs";
 import { activity } from "../activity.ts";
 import { MB } from "../limits.ts";
-import { type ByteRange, Digester, digestOf, readBytes, STREAM_BYTES } from "../text/source.ts";
+import { type ByteRange, Digester, digestOf, memorySource, readBytes, STREAM_BYTES } from "../text/source.ts";
 import type { SplicedSource } from "../text/splice.ts";
 import { copyAttributes, type Owner, ownerOf, setExecutable, setOwner } from "./attributes.ts";
 import type { EntryType } from "./file-source.ts";
@@ -68,7 +68,7 @@ export async function stage(
   }
   const descriptor = openSync(path, "wx", like || mode !== undefined ? 0o600 : 0o666);
   try {
-    const digest = await writeContent(descriptor, content);
+    const digest = await (content.size < STREAM_BYTES ? writeAtOnce : writeContent)(descriptor, content);
     activity.observer?.step(`setting the attributes of ${path}`);
     if (like) copyAttributes(like, descriptor, path);
     if (owner) setOwner(descriptor, owner);
@@ -94,6 +94,14 @@ function stageLink(path: string, content: SplicedSource, owner: Owner | undefine
   symlinkSync(readBytes(content, 0, content.size), path);
   if (owner) attempt(() => lchownSync(path, ...owner));
   return digestOf(content);
+}
+
+async function writeAtOnce(descriptor: number, content: SplicedSource): Promise<string> {
+  const bytes = readBytes(content, 0, content.size);
+  const written = await Bun.write(Bun.file(descriptor), bytes);
+  // If a full disk cut the write short, the rest gets its error.
+  writeAll(descriptor, bytes.subarray(written));
+  return digestOf(memorySource(bytes));
 }
 
 async function writeContent(descriptor: number, content: SplicedSource): Promise<string> {

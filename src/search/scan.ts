@@ -5,14 +5,13 @@ import { FileSource, peek } from "../fs/file-source.ts";
 import { MB } from "../limits.ts";
 import { type Encoding, isAsciiText, UTF8 } from "../text/encoding.ts";
 import { LF, mayBeWide } from "../text/format.ts";
+import { discarded } from "../text/garbage.ts";
 import { type Line, TextFile } from "../text/text-file.ts";
 import { Matcher } from "./matcher.ts";
 import type { Pattern } from "./pattern.ts";
 import { Positions } from "./positions.ts";
 
 const BLOCK_BYTES = MB / 4;
-/** Left to itself, the collector lets some 30 MB of decoded text pile up, on top of what an edit needs. */
-const BLOCKS_BETWEEN_COLLECTIONS = 16;
 
 /**
  * A matching line, and where in its text the match starts. With `givesOffsets`, the start and end of the match and of
@@ -87,7 +86,6 @@ export class Scanner {
 
   *#scanText(file: TextFile, most: number, range: Job["range"]): Generator<undefined, Finding> {
     let isUndecodable = false;
-    let decodedBlocks = 0;
     const hits: Hit[] = [];
     const { encoding, markLength, loneCrEndsLine } = file.format;
     for (let [start, end] = range ?? [markLength, file.size]; start < end && hits.length < most; ) {
@@ -97,7 +95,7 @@ export class Scanner {
       if (encoding !== UTF8 || this.#mayMatch(bytes)) {
         const { multiline, givesOffsets } = this.pattern;
         let text = encoding.decode(bytes);
-        if (givesOffsets && ++decodedBlocks % BLOCKS_BETWEEN_COLLECTIONS === 0) Bun.gc(true);
+        if (givesOffsets) discarded(bytes.length);
         if (loneCrEndsLine || multiline) text = text.replace(loneCrEndsLine ? /\r\n?/g : /\r\n/g, "\n");
         const blockStart = start;
         const positions = new Positions(file, text, () => (blockStart > markLength ? file.lineAt(blockStart) : 1));

@@ -1,6 +1,7 @@
 import { activity } from "../activity.ts";
 import { byteCounter } from "./count-bytes.ts";
 import { CR, type Format, indexOfUnit, LF, unitAt } from "./format.ts";
+import { discarded } from "./garbage.ts";
 import { firstIndex } from "./sorted.ts";
 import { type ByteSource, readBytes, STREAM_BYTES } from "./source.ts";
 
@@ -128,7 +129,11 @@ export class LineIndex {
       const start = index * this.chunkBytes;
       const end = Math.min(start + this.chunkBytes + this.format.encoding.unit, this.source.size);
       chunk = { index, start, bytes: readBytes(this.source, start, end) };
-      if (this.#cache.size === CACHED_CHUNKS) this.#cache.delete(this.#cache.keys().next().value ?? 0);
+      if (this.#cache.size === CACHED_CHUNKS) {
+        this.#cache.delete(this.#cache.keys().next().value ?? 0);
+        // Its list of breaks takes about as much again.
+        discarded(2 * this.chunkBytes);
+      }
       this.#cache.set(index, chunk);
     }
     this.#latest = chunk;
