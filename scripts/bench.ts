@@ -12,6 +12,7 @@ import { shiftedBatches } from "./bench/drift.ts";
 import { growth } from "./bench/growth.ts";
 import { history } from "./bench/history.ts";
 import type { Bench } from "./bench/measure.ts";
+import { outlines } from "./bench/outline.ts";
 import { refactors } from "./bench/refactor.ts";
 import { peersOnBigEdit, servers } from "./bench/servers.ts";
 import { batches, smallFiles } from "./bench/small.ts";
@@ -24,6 +25,7 @@ const GROUPS = {
   checked: checkedEdits,
   big: bigFiles,
   tree: sourceTree,
+  outline: outlines,
   batches,
   chain: longChains,
   shifted: shiftedBatches,

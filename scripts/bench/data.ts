@@ -7,9 +7,10 @@ export const MB = 2 ** 20;
 export const MIDDLE = "the middle of the file";
 
 /** Real source to make data from: this project's own. */
-const SOURCE = [...new Bun.Glob("src/**/*.ts").scanSync({ cwd: PROJECT, absolute: true })]
+const SOURCE_FILES = [...new Bun.Glob("src/**/*.ts").scanSync({ cwd: PROJECT, absolute: true })]
   .sort()
-  .flatMap((path) => readFileSync(path, "utf8").trimEnd().split("\n"));
+  .map((path) => readFileSync(path, "utf8"));
+const SOURCE = SOURCE_FILES.flatMap((text) => text.trimEnd().split("\n"));
 
 export function sourceLines(count: number, from = 0): string {
   return Array.from({ length: count }, (_, index) => `${SOURCE[(from + index) % SOURCE.length]}\n`).join("");
@@ -41,4 +42,13 @@ export function writeTree(folder: string, needle: string): void {
   writeFileSync(join(folder, ".gitignore"), "node_modules/\ndist/\n*.log\n");
   Bun.spawnSync(["git", "init", "--quiet", folder]);
   Bun.spawnSync(["sync"]);
+}
+
+/** Files that parse, unlike those of `writeTree`, which start and end anywhere. */
+export function writeWholeSources(folder: string, files: number): void {
+  for (let index = 0; index < files; index++) {
+    const parent = join(folder, `module${Math.floor(index / 20)}`);
+    mkdirSync(parent, { recursive: true });
+    writeFileSync(join(parent, `file${index}.ts`), SOURCE_FILES[index % SOURCE_FILES.length] as string);
+  }
 }

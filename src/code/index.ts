@@ -10,6 +10,7 @@ import type { Code, Declaration, Extent, SyntaxFault } from "./types.ts";
 async function attempt<T>(code: Code, answer: () => Promise<T>): Promise<T | undefined> {
   // The last line break may be linepin's own.
   if (code.text.length > MAX_PARSED_BYTES + 1) return undefined;
+  activity.observer?.step(`parsing ${code.path}`);
   try {
     return await answer();
   } catch (error) {

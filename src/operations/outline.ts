@@ -19,15 +19,13 @@ export async function outline(input: OutlineInput, session: Session): Promise<Ou
     const own = file && (await outlineOf(file, input.depth));
     if (!file || !own || !(isNamed || own.skipped || own.symbols.length > 0)) continue;
     opened.push(file);
-    outlines.push(own);
+    outlines.push({ ...own, ...session.tagOf(file) });
     // No further file is parsed once the top level alone has filled the budget.
-    isWhole = gathering.take(atDepth([own], 0), leastBytes).complete && gathering.spendText(own.path);
+    isWhole = gathering.spend(topBytes(session, outlines.slice(-2)) - topBytes(session, outlines.slice(-2, -1)));
     if (!isWhole) break;
   }
   const notes = session.spell([...(outlines.length === 0 ? await survey.whyEmpty() : []), ...survey.walk.notes()]);
-  const tags = session.tagsOf(opened);
-  const tagged = outlines.map((own, index) => ({ ...own, ...tags[index] }));
-  const result = session.fit((budget): OutlineResult => ({ ...within(tagged, isWhole, budget), notes }));
+  const result = session.fit((budget): OutlineResult => ({ ...within(outlines, isWhole, budget), notes }));
   session.keepShown(result.files.map((own, index) => [opened[index] as OpenText, { isLook: true, soft: endsOf(own) }]));
   return result;
 }
@@ -57,6 +55,13 @@ async function outlineOf({ path, text }: OpenText, levels = Number.POSITIVE_INFI
 
 function atDepth(files: readonly OutlineFile[], depth: number): OutlineSymbol[] {
   return files.flatMap(({ symbols }) => symbols.filter((symbol) => symbol.depth === depth));
+}
+
+/** What the top level of these files takes in an answer. */
+function topBytes({ ruler }: Session, outlines: readonly OutlineFile[]): number {
+  const files = outlines.map((file) => ({ ...file, symbols: atDepth([file], 0) }));
+  const result: OutlineResult = { files, levels: null, cutBy: null, notes: [] };
+  return files.length === 0 ? 0 : ruler.result(result);
 }
 
 function leastBytes({ line, endLine, head }: OutlineSymbol): number {

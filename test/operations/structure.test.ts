@@ -40,6 +40,17 @@ test("a folder's outline leaves out what is no code, and gives up depth before f
   expect([cut.includes("def main"), cut.includes("def method"), cut.includes("deeper")]).toEqual([true, false, true]);
 });
 
+test.each([[[]], [["--brief"]]])("an outline parses no file past the one that fills its budget %j", (flags) => {
+  const names = Array.from({ length: 80 }, (_, index) => `src/${index + 10}.py`);
+  const project = new Scratch(Object.fromEntries(names.map((name) => [name, CART])));
+  const { err } = project.run("outline", "src", "--max-bytes", "2000", "--verbose", ...flags);
+  const parsed = [...err.matchAll(/parsing (\S+)/g)].map(([, name]) => name);
+  const topBytes = (files) => project.ok("outline", ...files, "--depth", "1", "--max-bytes", "0", ...flags).length;
+  expect(parsed).toEqual(names.slice(0, parsed.length));
+  expect(topBytes(parsed.slice(0, -1))).toBeLessThanOrEqual(2000);
+  expect(topBytes(parsed)).toBeGreaterThan(2000);
+});
+
 test("a whole name wins over a tail, also across files, and a slip gets the closest", () => {
   const project = new Scratch({ "a.py": CART, "b.py": "def total():\n    pass\n" });
   expect(project.ok("read", ".", "--symbol", "total")).toStartWith("==> b.py <==\n1:");

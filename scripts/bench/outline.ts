@@ -1,0 +1,23 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeWholeSources } from "./data.ts";
+import { type Bench, command, compare, duration, linepin, reportRatio } from "./measure.ts";
+
+export async function outlines(bench: Bench): Promise<void> {
+  writeWholeSources(join(bench.root, "sources"), 1000);
+  const ctags = bench.find("ctags");
+  const [whole, budgeted, theirs] = await compare(
+    3,
+    linepin(bench, "outline", "sources", "--max-bytes", "0"),
+    linepin(bench, "outline", "sources"),
+    ...(ctags ? [command(bench, ctags, "-R", "-f", "-", "sources")] : []),
+  );
+  for (const [job, ours] of [
+    ["Outline 1,000 files of TypeScript, without a budget", whole],
+    ["The same within the default budget", budgeted],
+  ] as const) {
+    if (theirs) reportRatio(bench, job, ours, "`ctags -R`", theirs);
+    else bench.report(job, duration(ours), "skipped", "");
+  }
+  rmSync(join(bench.root, "sources"), { recursive: true });
+}
