@@ -20,8 +20,9 @@ function run(...command: string[]): void {
 /** Runs a shell script in there. Its mounts and processes end with it. */
 export function succeedsInDebian(script: string): boolean {
   const namespaces = ["unshare", "--mount", "--pid", "--kill-child", `--mount-proc=${DEBIAN}/proc`];
-  const withDevices = ["sh", "-ec", 'mount --rbind /dev "$0/dev"; exec chroot "$0" "$@"', DEBIAN];
-  return succeeds([...namespaces, ...withDevices, "env", "-i", ...ENVIRONMENT, "sh", "-ec", script]);
+  // Its root must be a mount, for the tests that make mounts of their own.
+  const enter = 'mount --rbind "$0" "$0"; mount --rbind /dev "$0/dev"; exec chroot "$0" "$@"';
+  return succeeds([...namespaces, "sh", "-ec", enter, DEBIAN, "env", "-i", ...ENVIRONMENT, "sh", "-ec", script]);
 }
 
 export function runInDebian(script: string): void {

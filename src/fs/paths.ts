@@ -39,6 +39,11 @@ export function windowsDeviceIn(name: string): string | undefined {
   return name.split("/").find((part) => /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *([.:]|$)/i.test(part));
 }
 
+/** The first part of a name that Windows cannot hold, or that its other programs cannot open. A colon would name a stream. */
+export function unfitForWindowsIn(name: string): string | undefined {
+  return name.split("/").find((part) => /[<>:"|?*\p{Cc}]|[. ]$/u.test(part));
+}
+
 /** The note for a created path that Windows could not hold. */
 export function windowsNameNote(name: string): Words | undefined {
   const device = windowsDeviceIn(name);

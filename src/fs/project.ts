@@ -15,7 +15,7 @@ import { ours, say } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 import { FileSource } from "./file-source.ts";
 import { isReservedName } from "./own-names.ts";
-import { isInsideGit, nameWithin, windowsDeviceIn } from "./paths.ts";
+import { isInsideGit, nameWithin, unfitForWindowsIn, windowsDeviceIn } from "./paths.ts";
 import { closestName, type Resolved, resolvePath } from "./resolve.ts";
 import { expandPath } from "./shell-path.ts";
 import { attempt, statsOf } from "./system.ts";
@@ -143,8 +143,7 @@ export class Project {
     }
     const reserved = names.flatMap((each) => each.split("/")).find(isReservedName);
     if (reserved) throw new DeniedError(`linepin uses the name '${reserved}'. Choose another.`);
-    const device = process.platform === "win32" ? windowsDeviceIn(name) : undefined;
-    if (device) throw new DeniedError(`Windows takes ${quoted(device)} for a device. Choose another name.`);
+    if (process.platform === "win32") requireWindowsName(resolved);
     if (!stats && !statsOf(existing)?.isDirectory()) {
       throw new NotAFileError(
         `'${nameWithin(this.root, existing)}' is a file, so '${name}' cannot be inside it. Move or delete that file first.`,
@@ -191,6 +190,16 @@ export class Project {
 /** The folder that a file's content is staged in, and whose lock covers it: its own, or the nearest that exists. */
 export function homeFolder({ real, stats, existing }: Resolved): string {
   return stats ? dirname(real) : existing;
+}
+
+function requireWindowsName({ name, stats }: ProjectPath): void {
+  const device = windowsDeviceIn(name);
+  if (device) throw new DeniedError(`Windows takes ${quoted(device)} for a device. Choose another name.`);
+  const unfit = stats ? undefined : unfitForWindowsIn(name);
+  if (unfit === undefined) return;
+  throw new DeniedError(
+    `Windows cannot hold the name ${quoted(unfit)}. Choose one without < > : " | ? * and with no dot or space at its end.`,
+  );
 }
 
 function denied(name: string): DeniedError {

@@ -4,7 +4,7 @@ import { IoError } from "../errors.ts";
 import { closest } from "../text/closest.ts";
 import { isAsciiText } from "../text/encoding.ts";
 import { splitPath } from "./paths.ts";
-import { attempt, statsOf } from "./system.ts";
+import { attempt, statsOf, unlessMissing } from "./system.ts";
 
 const MAX_LINKS = 40;
 
@@ -42,8 +42,8 @@ export function resolvePath(from: string, path: string): Resolved {
       names.unshift(...target.names);
     }
   }
-  // Where names ignore case, one file must still have one real path.
-  if (process.platform !== "linux") existing = realpathSync.native(existing);
+  // Where names ignore case, one file must still have one real path. A drive may be missing.
+  if (process.platform !== "linux") existing = unlessMissing(() => realpathSync.native(existing)) ?? existing;
   const stats = missing.length === 0 ? statsOf(existing) : undefined;
   return { real: join(existing, ...missing), stats, existing, isLink };
 }

@@ -83,6 +83,16 @@ describe.if(process.platform === "win32")("on Windows", () => {
     expect(hidden()).toEqual(["a"]);
   });
 
+  test("a name that Windows cannot hold, or on a missing drive, is refused in words", async () => {
+    const project = new Scratch(BEFORE);
+    const writing = (path) => write({ path, content: "x" }, project.settings);
+    for (const path of ["./a:stream", "what?", "end.", "end /a", "nul.txt"]) {
+      await expect(writing(path)).rejects.toMatchObject({ code: "denied" });
+    }
+    await expect(writing("q:\\a")).rejects.toMatchObject({ code: "outside_root" });
+    expect(project.tree()).toEqual(BEFORE);
+  });
+
   test("backslashes part folders in paths, globs and the deny list", async () => {
     const project = new Scratch({ "src/a.ts": "a\n", "src/deep/b.ts": "b\n", "src/[id]/c.ts": "c\n" });
     const { settings } = project;
