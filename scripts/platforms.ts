@@ -29,7 +29,10 @@ function passesOn(platform: Platform, tests: readonly string[]): boolean {
   }
   const skipped = Object.values(SKIPPED[platform]).flat();
   const others = `^(?! ?(${skipped.map((name) => RegExp.escape(name)).join("|")})$)`;
-  const args = ["test", "--timeout=180000", `--test-name-pattern=${others}`, ...tests].map(forShell).join(" ");
+  const ignored = skipped.filter((name) => name.endsWith(".test.ts")).map((file) => `--path-ignore-patterns=${file}`);
+  const args = ["test", "--timeout=180000", `--test-name-pattern=${others}`, ...ignored, ...tests]
+    .map(forShell)
+    .join(" ");
   const binary = `export LINEPIN_TEST_BINARY=dist/${target.binary}`;
   return succeedsInDebian(`cd ${copy}; ${binary}; ${target.script(bin, args)}`);
 }

@@ -1,7 +1,60 @@
 import type { Platform } from "./targets.ts";
 
-/** For each platform: a reason, and the full names of the tests that cannot hold there for it. */
+/** For each platform: a reason, and the test files or the full names of the tests that cannot hold there for it. */
 export const SKIPPED: Record<Platform, Record<string, string[]>> = {
   musl: {},
-  windows: {},
+  windows: {
+    "Wine 10 makes no symbolic links": [
+      "test/operations/setup.test.ts",
+      "called as apply_patch, it is the patch command",
+      "a denial that is written as a path protects what was meant, and nothing else",
+      "mayChange obeys the root, .git and the deny list, also through links",
+      "calls on one file keep their order behind a lock, and other files pass",
+      "two names of one file are one file",
+      "a linked folder is listed but not entered",
+      '["mv","pkg/link","moved"] changes just that, not in a dry run, and undo and redo are exact',
+      '["rm","pkg/link","-r"] changes just that, not in a dry run, and undo and redo are exact',
+      '["mv","pkg/dangling","moved"] changes just that, not in a dry run, and undo and redo are exact',
+      '["rm","pkg/dangling","-r"] changes just that, not in a dry run, and undo and redo are exact',
+      'mv ["pkg/run.sh","pkg/link"] gives pkg/deep/run.sh, and undo leaves no new folder',
+      "undo and redo of mv pkg moved name the folder, not each file",
+      "undo and redo of rm pkg -r name the folder, not each file",
+      "every guard holds for a patch",
+      "a patch replaces neither a link nor a file that changed unseen",
+      "no path leads out of the root",
+      "a link does not get round the deny list or the guard on .git",
+      "a fault at any step of rm pkg -r leaves all old or all new",
+      "mode, owner and symbolic links are kept, and a hard link is left behind with a note",
+      "a record that came with the project touches nothing that linepin did not make",
+    ],
+    "there is no git for Windows among Debian's packages": [
+      "a dry run's diff does what the edit would",
+      "it shows the files that git would",
+      "for any ignore rules, it shows the files that git would",
+      "a git diff with every kind of change applies, dry-runs and undoes exactly",
+      "a forced move deletes first, in the answer and in the dry run's diff",
+      "a folder means the files that search would look in, and one undo takes all back",
+      "a dry run creates nothing, and git takes its diff",
+    ],
+    "Wine's pseudo-console gives Bun no output": [
+      "on a terminal, missing content is a usage error",
+      "on a terminal, an edit is a coloured diff that keeps its anchors",
+      "on a terminal, the list is aligned",
+      "on a terminal, a file's control characters are escaped",
+    ],
+    "it needs sh or mkfifo": [
+      "a long answer reaches a slow pipe whole, and a closed pipe is no error",
+      "1,000 files in 1,000 folders change under a low limit on open files",
+      "what is not a text file is refused",
+      "a write that fails half-way changes nothing",
+    ],
+    "Windows cannot hold the file's name": [
+      "a file's name forges no line in a refusal or a note",
+      "a listing has a line for each folder with files, and for each empty one",
+      "a row stays a row",
+    ],
+    "Windows has no POSIX permissions": ["undo walks back byte for byte, with modes and folders"],
+    "Bun under Wine does not follow TZ": ["the table has paths in byte order, and local time"],
+    "there, the portable lock is the only one": ["without native calls, it is the portable lock that counts"],
+  },
 };

@@ -118,6 +118,11 @@ export class FileSource implements ByteSource {
   }
 }
 
+/** Each is opened again when it is next read. */
+export function closeAllSources(): void {
+  for (const source of descriptors.keys()) source.close();
+}
+
 /** A small file's bytes in `buffer`, with as few system calls as can be; undefined if they may not all fit. */
 export function peek(path: string, buffer: Buffer): Buffer | undefined {
   const descriptor = openSync(path, READ_FLAGS);

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { activity } from "../activity.ts";
 import { IoError, systemCode } from "../errors.ts";
-import { changedMeanwhile } from "./file-source.ts";
+import { changedMeanwhile, closeAllSources } from "./file-source.ts";
 import { stampOf, statsOf } from "./system.ts";
 
 const REFUSALS = ["EPERM", "EACCES", "EBUSY"];
@@ -20,6 +20,8 @@ export function outwaitHolder(path: string, change: () => void): void {
   const stamp = stampOf(statsOf(path));
   for (const pause of PAUSES_MS) {
     if (succeeds(change)) return;
+    // The holder may be this process, through a hard link or in another call.
+    closeAllSources();
     activity.observer?.step(`waiting for another program to close ${path}`);
     Bun.sleepSync(pause);
     // The holder may have had it open in order to write.

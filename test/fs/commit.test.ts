@@ -98,7 +98,9 @@ function settledEntries(project) {
   project.command = [BINARY];
   project.ok("write", "next", "x", "--agent", "next");
   const { next: _, ...entries } = entriesOf(project);
-  return entries;
+  if (process.platform !== "win32") return entries;
+  // A killed process's portable lock waits for the next change in its own folder.
+  return Object.fromEntries(Object.entries(entries).filter(([name]) => !name.includes(".linepin.lock")));
 }
 
 test.each(Object.keys(FOLDER_CHANGES))("a fault at any step of %s leaves all old or all new", async (call) => {

@@ -83,8 +83,8 @@ test("a glob finds a name in another normal form", () => {
 });
 
 test("one NUL is no evidence of UTF-16, and nothing is written after half a code unit", () => {
-  const project = new Scratch({ nul: "a\0b\n", odd: Buffer.from("\xff\xfea\0\n\0b", "latin1") });
-  project.refused("binary", "read", "nul");
+  const project = new Scratch({ zero: "a\0b\n", odd: Buffer.from("\xff\xfea\0\n\0b", "latin1") });
+  project.refused("binary", "read", "zero");
   project.refused("encoding", "edit", "odd", "insert", "9", "z");
   project.ok("edit", "odd", "replace", "2", "z");
 });

@@ -1,6 +1,6 @@
 import { expect, setDefaultTimeout } from "bun:test";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { PROJECT } from "../../scripts/compile.ts";
 
 export const BINARY = resolve(PROJECT, process.env.LINEPIN_TEST_BINARY ?? "dist/linepin");
@@ -20,7 +20,7 @@ export const MEDDLING = {
 
 /** The time limit is a guard against hangs, not a measure of speed. Bun resets it for each test file. */
 export function allowSlowMachines() {
-  setDefaultTimeout(180_000);
+  setDefaultTimeout(process.platform === "win32" ? 900_000 : 180_000);
 }
 
 export function numbered(count) {
@@ -73,9 +73,13 @@ export class Scratch {
 
   /** Every regular file outside .git, one character to a byte. */
   tree() {
-    const files = readdirSync(this.root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    const names = files.map(({ parentPath, name }) => relative(this.root, join(parentPath, name)).replaceAll(sep, "/"));
-    const own = names.filter((name) => !name.startsWith(".git/"));
+    // Under Wine, Bun's own recursive listing misses folders.
+    const namesIn = (folder) =>
+      readdirSync(this.path(folder), { withFileTypes: true }).flatMap((entry) => {
+        if (entry.isDirectory()) return namesIn(`${folder}${entry.name}/`);
+        return entry.isFile() ? [folder + entry.name] : [];
+      });
+    const own = namesIn("").filter((name) => !name.startsWith(".git/"));
     return Object.fromEntries(own.map((name) => [name, this.bytes(name).toString("latin1")]));
   }
 
