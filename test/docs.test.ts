@@ -2,9 +2,12 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PROJECT } from "../scripts/compile.ts";
-import { COMMON, flagFor } from "../src/cli/flags.ts";
+import { CLI_COMMANDS } from "../src/cli/commands.ts";
+import { COMMON, flagFor, ownFlags } from "../src/cli/flags.ts";
 import { synopsis } from "../src/cli/help.ts";
 import * as errors from "../src/errors.ts";
+import * as library from "../src/index.ts";
+import { TOOLS } from "../src/mcp/tools.ts";
 import { allowSlowMachines, BINARY, Scratch } from "./support/project.ts";
 
 allowSlowMachines();
@@ -46,10 +49,57 @@ test("the reference has the present synopsis, the shared flags and every error c
   expect(names.filter((name) => !reference.includes(name))).toEqual([]);
 });
 
-test("links between pages lead somewhere", () => {
-  const targets = PAGES.flatMap((page) =>
-    [...textOf(page).matchAll(/\]\((?!https:)([^)#]+)/g)].map(([, link]) => join(dirname(page), link)),
+test("every command's flags are described outside the synopsis", () => {
+  const words = new Set(
+    PAGES.flatMap((page) =>
+      textOf(page)
+        .replace(synopsis(), "")
+        .match(/(?<![\w-])--?\w[\w-]*/g),
+    ),
   );
-  expect(targets).toContain("docs/commands.md");
-  expect(targets.filter((target) => !existsSync(join(PROJECT, target)))).toEqual([]);
+  const flags = Object.values(CLI_COMMANDS).flatMap(({ fields }) => ownFlags(fields));
+  const missing = flags.filter(([name, { short }]) => !words.has(flagFor(name)) && !words.has(`-${short}`));
+  expect(flags.map(([name]) => name)).toContain("afterContext");
+  expect(missing.map(([name]) => name)).toEqual([]);
+});
+
+test.each([
+  ["docs/mcp.md", [...TOOLS.keys()]],
+  ["docs/library.md", Object.keys(library).filter((name) => !name.endsWith("Error"))],
+])("a table in %s names all that is offered", (page, names) => {
+  const tables = textOf(page).match(/^\|.*/gm).join("\n");
+  expect(names).toContain("checkpoint");
+  expect(names.filter((name) => !tables.includes(`\`${name}\``))).toEqual([]);
+});
+
+/** As GitHub names them in an address. */
+function headingsOf(page) {
+  const titles = textOf(page).match(/(?<=^#+ ).*/gm);
+  return titles.map((title) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+function linksOf(page) {
+  return [...textOf(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)].map(([, path, heading]) => ({
+    page,
+    target: path ? join(dirname(page), path) : page,
+    heading,
+  }));
+}
+
+test("links lead to a file, and to a heading in it", () => {
+  const links = PAGES.flatMap(linksOf);
+  const leadsSomewhere = ({ target, heading }) =>
+    existsSync(join(PROJECT, target)) && (!heading || headingsOf(target).includes(heading));
+  expect(links.map(({ heading }) => heading)).toContain("the-state-folder");
+  expect(links.filter((link) => !leadsSomewhere(link))).toEqual([]);
+});
+
+test("the README links every page", () => {
+  const linked = linksOf("README.md").map(({ target }) => target);
+  expect(PAGES.filter((page) => !linked.includes(page))).toEqual(["README.md"]);
 });

@@ -14,7 +14,7 @@ export const CLI_COMMANDS: Record<string, Command> = {
   },
   mcp: {
     ...NO_INPUT,
-    description: "Serve these commands as MCP tools over stdio",
+    description: "Serve the file and history commands as MCP tools over stdio",
     examples: ["mcp", "mcp --root ~/project --deny '*.pem'"],
   },
   guide: { ...NO_INPUT, description: "Print the instructions for an agent", examples: ["guide", "guide >> AGENTS.md"] },

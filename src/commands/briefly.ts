@@ -1,4 +1,4 @@
-/** Help, guide and tool list are written for anchors with hashes. These are their words for tags, in this order. */
+/** The guide and the tool list are written for anchors with hashes. These are their words for tags, in this order. */
 export const BRIEF_WORDS: readonly [usual: RegExp, brief: string][] = [
   [
     /Lines show as `12:a3f\|text`.*/g,

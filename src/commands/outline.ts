@@ -44,7 +44,7 @@ export interface OutlineResult {
 export const OUTLINE: Command<OutlineInput> = {
   description: "List the declarations of files or folders, with their lines. Use it before reading a large file",
   changesFiles: false,
-  forms: ["PATH..."],
+  forms: ["[PATH...]"],
   operands: ["path"],
   fields: {
     path: PATHS,

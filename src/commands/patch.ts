@@ -16,7 +16,7 @@ export const PATCH: Command<PatchInput> = {
   operands: ["patch"],
   fields: {
     patch: { type: "bytes", isOperand: true, isRequired: true, aliases: ["input", "diff", "patch_text"] },
-    force: force("Also over a file in the way, or one that changed since your read"),
+    force: force("Also over a file in the way or changed since your read, or if the content looks like a slip"),
     dryRun: DRY_RUN,
     encoding: ENCODING,
   },
