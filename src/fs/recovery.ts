@@ -60,8 +60,9 @@ export function settleSteps(intent: Intent): string[] {
   }
   const emptied =
     intent.phase === "done" ? intent.steps.filter((step) => step.removesFolder).map(({ target }) => target) : [];
-  for (const folder of emptied) dropPortableLock(folder);
-  removeEmptyFolders(isHalfDone ? [...new Set(intent.steps.flatMap((step) => step.newFolders))] : emptied);
+  const unwanted = isHalfDone ? [...new Set(intent.steps.flatMap((step) => step.newFolders))] : emptied;
+  for (const folder of unwanted) dropPortableLock(folder);
+  removeEmptyFolders(unwanted);
   return takenBack.map(({ target }) => target);
 }
 

@@ -62,6 +62,15 @@ test.each([
   expect(project.tree()).toEqual({ a: "old\n", "sub/b": "old\n", "sub/next": "x", last: "x" });
 });
 
+test("recovery removes the folders that the change made, though its portable lock is in them", () => {
+  const project = new Scratch({ "new/deep/a": "new\n" });
+  const step = { target: "new/deep/a", staged: ".linepin-x-0.new", newFolders: ["new", "new/deep"] };
+  putRecord(project, [step], [stampOf(project.path(step.target))]);
+  project.command = fromSource("without-native-calls.ts");
+  expect(project.ok("write", "next", "x")).toContain("taken back");
+  expect(readdirSync(project.root)).toEqual(["next"]);
+});
+
 test("a record that came with the project touches nothing that linepin did not make", () => {
   const project = new Scratch({ a: "a\n", b: "b\n", ".git/HEAD": "x", ".linepin-x-5.old": "hook", secret: "x" });
   mkdirSync(project.path("empty"));
