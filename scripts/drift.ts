@@ -1,5 +1,5 @@
 // Measures where edits land after a file has changed. See docs/ledger.md.
-// Usage: bun scripts/drift.ts [--brief] [--cases N] [--sequences N] [--seed N] [FOLDER...]
+// Usage: bun scripts/drift.ts [--brief] [--big] [--cases N] [--sequences N] [--seed N] [FOLDER...]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { PROJECT } from "./compile.ts";
@@ -8,13 +8,14 @@ import { runSequences } from "./drift/sequences.ts";
 import { type KindResult, runDrift, type Tally, totalOf } from "./drift/trial.ts";
 import { markdownTable } from "./table.ts";
 
-const LANDED_TARGET = { hashes: 0.99, tags: 0.992 };
+const LANDED_TARGET = { hashes: 0.99, tags: 0.992, big: 0.95 };
 /** A sequence on a big file takes several times as long, so there are fewer. */
 const SMALL_PER_BIG = 5;
 
 const { values, positionals } = parseArgs({
   options: {
     brief: { type: "boolean", default: false },
+    big: { type: "boolean", default: false },
     cases: { type: "string", default: "20000" },
     sequences: { type: "string", default: "2000" },
     seed: { type: "string", default: "1" },
@@ -28,7 +29,7 @@ for (const [index, corpus] of corpora.entries()) {
   console.log(`${corpus.length} files from ${folders[index]}`);
 }
 
-const results = await runDrift(corpora, Number(values.cases), Number(values.seed), values.brief);
+const results = await runDrift(corpora, Number(values.cases), Number(values.seed), values);
 const total = totalOf(results.values());
 const cell = ({ wrong, landed, refused }: Tally): string => `${wrong} / ${landed} / ${refused}`;
 const row = ([name, result]: [string, KindResult]): (string | number)[] => [
@@ -73,7 +74,5 @@ console.log(`\n${markdownTable([sequenceHead, ...sequenceRows])}`);
 const failedSeeds = bySize.flatMap(([, { wrongSeeds, stuckSeeds }]) => [...wrongSeeds, ...stuckSeeds]);
 if (failedSeeds.length > 0)
   console.log(`Repeat a failed one with --cases 0 --sequences 1 --seed N: ${failedSeeds.join(", ")}`);
-process.exitCode =
-  total.linepin.wrong === 0 && failedSeeds.length === 0 && share >= LANDED_TARGET[values.brief ? "tags" : "hashes"]
-    ? 0
-    : 1;
+const target = LANDED_TARGET[values.big ? "big" : values.brief ? "tags" : "hashes"];
+process.exitCode = total.linepin.wrong === 0 && failedSeeds.length === 0 && share >= target ? 0 : 1;

@@ -6,6 +6,7 @@ import { hashOf, shortHash } from "../../src/text/anchor.ts";
 import { Random } from "../random.ts";
 import { CHANGES, type Change } from "./changes.ts";
 import { Model } from "./model.ts";
+import { NO_PADDING, paddingFor, pageAround } from "./padding.ts";
 
 const FILE = "file";
 const MARK = "the edit landed here";
@@ -30,6 +31,12 @@ export interface KindResult {
   wrongSeeds: number[];
 }
 
+/** Whether the caller uses tags, and whether each source file stands inside a big one. */
+export interface Manner {
+  brief?: boolean;
+  big?: boolean;
+}
+
 interface Verdict {
   isLeftOut: boolean;
   isIntact: boolean;
@@ -49,7 +56,7 @@ async function runCase(
   change: Change,
   seed: number,
   folder: string,
-  brief: boolean,
+  { brief = false, big = false }: Manner,
 ): Promise<Verdict> {
   const random = new Random(seed);
   const corpus = random.pick(corpora);
@@ -58,13 +65,17 @@ async function runCase(
   const at = random.between(0, texts.length - size);
   const model = new Model(texts, at, size);
   const settings = { root: folder, stateDir: join(folder, "state"), maxBytes: 0 };
-  const save = (): void => writeFileSync(join(folder, FILE), model.text);
+  const { above, below, linesAbove } = big ? paddingFor(corpora, texts, seed) : NO_PADDING;
+  const padded = (text: string): Buffer => Buffer.concat([above, Buffer.from(text), below]);
+  const save = (): void => writeFileSync(join(folder, FILE), padded(model.text));
   const send = (entry: object): Promise<unknown> =>
     edit({ path: FILE, edits: [entry], force: true } as EditInput, settings);
 
   save();
-  const { lines: shown = [], tag } = (await read({ path: FILE, lines: "1-" }, { ...settings, brief })).files[0] ?? {};
-  const ends = [shown[at], shown[at + size - 1]];
+  const page = big ? pageAround(linesAbove + at + 1, size, seed) : "1-";
+  const { lines: shown = [], tag } = (await read({ path: FILE, lines: page }, { ...settings, brief })).files[0] ?? {};
+  const ends = [at + 1, at + size].map((number) => shown.find(({ line }) => line === linesAbove + number));
+  const indexOf = (end: (typeof ends)[number]): number => (end?.line ?? 0) - linesAbove - 1;
   const readLines = [model.lines[at], model.lines[at + size - 1]];
   let hasTwoReadings = false;
   let wasCopied = false;
@@ -86,17 +97,15 @@ async function runCase(
       save();
       await send(
         removed > 0
-          ? { action: "replace", line: `${from + 1},${from + removed}`, content }
-          : { action: "insert", line: from + 1, content },
+          ? { action: "replace", line: `${linesAbove + from + 1},${linesAbove + from + removed}`, content }
+          : { action: "insert", line: linesAbove + from + 1, content },
       );
       const before = [...model.lines];
       model.edit(from, removed, content);
       // The edit may have brought another line to an anchor's number and hash, which the caller could then mean as well.
       hasTwoReadings ||= ends.some((end, index) => {
-        const line = model.lines[(end?.line ?? 0) - 1];
-        return (
-          line !== readLines[index] && line !== before[(end?.line ?? 0) - 1] && hashOfText(line?.text) === end?.hash
-        );
+        const line = model.lines[indexOf(end)];
+        return line !== readLines[index] && line !== before[indexOf(end)] && hashOfText(line?.text) === end?.hash;
       });
     },
   });
@@ -116,11 +125,11 @@ async function runCase(
             .toSpliced(truth, model.targetSize, { text: MARK })
             .map(({ text }) => `${text}\n`)
             .join("");
-    linepin = readFileSync(join(folder, FILE), "utf8") === expected ? "landed" : "wrong";
+    linepin = expected !== undefined && readFileSync(join(folder, FILE)).equals(padded(expected)) ? "landed" : "wrong";
   } catch (error) {
     if (!(error instanceof StaleAnchorError || error instanceof AmbiguousAnchorError)) throw error;
   }
-  const endsHold = ends.every((end) => hashOfText(model.lines[(end?.line ?? 0) - 1]?.text) === end?.hash);
+  const endsHold = ends.every((end) => hashOfText(model.lines[indexOf(end)]?.text) === end?.hash);
   return {
     // A copy of the target, with the original gone, is a move.
     isLeftOut: model.isUndecidable || model.looksMoved || (wasCopied && truth === undefined),
@@ -137,14 +146,14 @@ export async function runDrift(
   corpora: readonly string[][][],
   cases: number,
   seed: number,
-  brief = false,
+  manner: Manner = {},
 ): Promise<Map<string, KindResult>> {
   const kinds = Object.entries(CHANGES);
   const results = new Map(kinds.map(([name]) => [name, emptyResult()]));
   for (let caseSeed = seed; caseSeed < seed + cases; caseSeed++) {
     const [name, change] = kinds[caseSeed % kinds.length] as [string, Change];
     const folder = mkdtempSync(join(tmpdir(), "linepin-drift-"));
-    const verdict = await runCase(corpora, change, caseSeed, folder, brief).finally(() =>
+    const verdict = await runCase(corpora, change, caseSeed, folder, manner).finally(() =>
       rmSync(folder, { recursive: true }),
     );
     const result = results.get(name) as KindResult;

@@ -2,20 +2,25 @@ import { MAX_CANDIDATES } from "../limits.ts";
 import { lineThrough, newSpan, oldSpan } from "../text/hunks.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { type Placement, Relocator } from "./relocate.ts";
-import { type Sought, soughtIn } from "./scan.ts";
-import type { LineHashes } from "./snapshot.ts";
+import type { LineHashes, Sought } from "./snapshot.ts";
 import type { History, Version } from "./version.ts";
 
 /** Who changed or removed some lines; "untracked" where the file is too big to tell whether anyone did. */
 export type Cause = "caller" | "other" | "untracked";
 
+/** Where a block that a search found stood, line for line, in the version of that age. */
+export interface Origin {
+  age: number;
+  line: number;
+}
+
 /** What became of some lines. */
 export type Fate =
-  | { kind: "found"; span: LineSpan }
+  | { kind: "found"; span: LineSpan; origin?: Origin }
   /** `age` and `span` say where they were last seen. */
   | { kind: "lost"; age: number; span: LineSpan; candidates: LineSpan[]; cause: Cause }
   /** The file is too big for its hashes to be kept, so it must be searched. */
-  | { kind: "sought"; sought: Sought; span: LineSpan };
+  | ({ kind: "sought"; age: number } & Sought);
 
 export function spanAt(line: number, like: LineSpan): LineSpan {
   return { from: line, to: line + like.to - like.from };
@@ -53,8 +58,8 @@ export class Carrier {
         span = spanAt(placement.line, span);
         continue;
       }
-      const sought = placement ? undefined : soughtIn(old.snapshot, span);
-      if (sought) return { kind: "sought", sought, span };
+      const window = placement ? undefined : old.snapshot.windowAround(span);
+      if (window) return { kind: "sought", age, span, window, fileBytes: old.snapshot.fileBytes };
       const candidates = this.#candidates(placement, age - 1, span);
       return { kind: "lost", age, span, candidates, cause: placement ? "other" : "untracked" };
     }

@@ -1,5 +1,6 @@
 import { lineBefore } from "../text/hunks.ts";
 import type { LineSpan } from "../text/sorted.ts";
+import type { Origin } from "./carry.ts";
 import { counterparts } from "./counterparts.ts";
 import { type History, type Version, wasShown } from "./version.ts";
 
@@ -8,11 +9,12 @@ import { type History, type Version, wasShown } from "./version.ts";
  * cleared by any version that had it inside this same range, if there the agent was shown it, wrote it, or first
  * met the file. What the ledger cannot tell is unseen.
  */
-export function unseenLines(history: History, span: LineSpan): LineSpan[] {
+export function unseenLines(history: History, span: LineSpan, origins: readonly Origin[] = []): LineSpan[] {
   if (history.at(0)?.undisturbed) return [];
   const isKnown = knowledgeIn(history);
   let unseen: number[] = [];
   for (let line = span.from; line <= span.to; line++) if (!isKnown(0, line)) unseen.push(line);
+  for (const origin of origins) unseen = unseen.filter((line) => !isKnown(origin.age, origin.line + line - span.from));
   for (let age = 1; unseen.length > 0; age++) {
     const version = history.at(age);
     if (!version) break;

@@ -27,14 +27,13 @@ export function resolveTargets(file: TextFile, history: History, targets: readon
   const resolver = new Resolver(file, history);
   const pending = targets.map((target) => resolver.follow(target));
   const searches = pending.flatMap(({ fates }) => fates.filter((fate) => fate.kind === "sought"));
-  const placements = scanFor(
-    file,
-    searches.map(({ sought }) => sought),
-  );
+  const placements = scanFor(file, searches);
   const found = new Map<Fate, Fate>(
     searches.map((fate, index) => {
       const placement = placements[index];
-      if (placement?.kind === "found") return [fate, { kind: "found", span: spanAt(placement.line, fate.span) }];
+      const origin = { age: fate.age, line: fate.span.from };
+      if (placement?.kind === "found")
+        return [fate, { kind: "found", span: spanAt(placement.line, fate.span), origin }];
       const candidates =
         placement?.kind === "unsure" ? placement.candidates.map((line) => spanAt(line, fate.span)) : [];
       const cause = placement?.kind === "gone" ? "other" : "untracked";
@@ -141,7 +140,8 @@ class Resolver {
       return refused(() => ({ kind: "ambiguous", candidates, mayBeGone: lost.length > 0 || mayBeOlder }));
     }
     // A range that ends before it starts, or past the file's end, is the caller's to refuse.
-    const unseen = checksInside && this.file.hasLine(span.to) ? unseenLines(this.history, span) : [];
+    const origins = fates.flatMap((fate) => (fate.kind === "found" && fate.origin) || []);
+    const unseen = checksInside && this.file.hasLine(span.to) ? unseenLines(this.history, span, origins) : [];
     if (unseen.length > 0) return refused(() => ({ kind: "unseen", span, unseen }));
     return { kind: "found", span };
   }

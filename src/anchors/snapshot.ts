@@ -8,7 +8,11 @@ import type { Line, TextFile } from "../text/text-file.ts";
 /** Up to these sizes every line of a version is kept; beyond them, the shown lines and their surroundings. */
 const MAX_COMPLETE_BYTES = 16 * MB;
 const MAX_KEPT_LINES = 250_000;
+/** This many are always kept on each side. */
 export const SURROUNDING_LINES = 32;
+/** This many are kept where a call shows few places: a search with many hits would otherwise take much longer. */
+export const NEIGHBOURHOOD_LINES = 128;
+const FEW_PLACES = 32;
 
 /** 64 bits for each line: 32 of its anchor's hash, and 32 that leave out white space at its ends. */
 export interface LineHashes {
@@ -19,6 +23,15 @@ export interface LineHashes {
 export interface Window extends LineHashes {
   /** The number of its first line. */
   start: number;
+}
+
+/** A block of a partial snapshot, which only a pass over the file can find. */
+export interface Sought {
+  span: LineSpan;
+  /** The kept lines that it was among. */
+  window: Window;
+  /** The size of the file then. */
+  fileBytes: number;
 }
 
 function isPadding(byte: number | undefined): boolean {
@@ -41,11 +54,11 @@ function emptyWindow({ from, to }: LineSpan): Window {
   return { start: from, exact: new Uint32Array(to - from + 1), loose: new Uint32Array(to - from + 1) };
 }
 
-function spanOf({ start, exact }: Window): LineSpan {
+export function spanOf({ start, exact }: Window): LineSpan {
   return { from: start, to: start + exact.length - 1 };
 }
 
-function part({ start, exact, loose }: Window, { from, to }: LineSpan): Window {
+export function part({ start, exact, loose }: Window, { from, to }: LineSpan): Window {
   const [first, end] = [from - start, to - start + 1];
   return { start: from, exact: exact.subarray(first, end), loose: loose.subarray(first, end) };
 }
@@ -120,7 +133,9 @@ export class Snapshot {
     if (this.complete) return this;
     let room = MAX_KEPT_LINES;
     const added: Window[] = [];
-    for (const { from, to } of mergeSpans(spans.map((span) => widen(span, SURROUNDING_LINES)))) {
+    const widened = (lines: number): LineSpan[] => mergeSpans(spans.map((span) => widen(span, lines)));
+    const wide = widened(NEIGHBOURHOOD_LINES);
+    for (const { from, to } of wide.length <= FEW_PLACES ? wide : widened(SURROUNDING_LINES)) {
       if (room <= 0 || this.windowAround({ from, to })) continue;
       added.push(hashLines(file, { from, to: Math.min(to, from + room - 1) }));
       room -= to - from + 1;

@@ -75,7 +75,7 @@ test.each(["hashes", "tags"])(
     const corpus = ["diff/libesm", "iconv-lite/lib", "iconv-lite/encodings"].flatMap((folder) =>
       sourceFilesIn(join(PROJECT, "node_modules", folder)),
     );
-    const total = totalOf((await runDrift([corpus], 150, 1, form === "tags")).values());
+    const total = totalOf((await runDrift([corpus], 150, 1, { brief: form === "tags" })).values());
     expect(total.wrongSeeds).toEqual([]);
     expect(total.plain.wrong).toBeGreaterThan(0);
     expect(total.linepin.landed / total.intact).toBeGreaterThan(0.95);

@@ -111,6 +111,16 @@ test("in a file too big for all its hashes, a target is followed by its surround
   expect(project.text("f").includes(`${A}// a\nif (b) {\n// b\n`)).toBe(true);
 });
 
+test("in a big file, a range that was not shown inside lands after changes on both its sides", () => {
+  const body = numbered(260_000);
+  const changed = body.replace("line997\n", "theirs\ntoo\n").replace("line1007\n", "");
+  const project = new Scratch({ f: body });
+  const at = { ...project.anchors("f", "--lines", "1000"), ...project.anchors("f", "--lines", "1004") };
+  project.put("f", changed);
+  project.ok("edit", "f", "delete", `${at[1000]},${at[1004]}`);
+  expect(project.text("f") === changed.replace(/line100[0-4]\n/g, "")).toBe(true);
+});
+
 test("a refusal says when the target may be gone, and when an anchor takes a new meaning", () => {
   const twin = (name) => `def ${name}():\n    x = 1\n    return None\n\n`;
   const [project, at] = drifted(["a", "b", "c"].map(twin).join(""), twin("a") + twin("c"));
