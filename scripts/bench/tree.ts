@@ -1,37 +1,62 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { NATIVE_FLAGS, runBun } from "../compile.ts";
 import { writeTree } from "./data.ts";
 import { type Bench, type Contender, command, compare, duration, linepin, reportRatio } from "./measure.ts";
 
 const ROUNDS = 21;
+const LITERAL = "rarelyUsedName";
 
 export async function sourceTree(bench: Bench): Promise<void> {
-  writeTree(join(bench.root, "tree"), "function rarelyUsedName(id: number) {}");
+  writeTree(join(bench.root, "tree"), `function ${LITERAL}(id: number) {}`);
+  const floor = `${bench.empty}-tree-floor`;
+  runBun(["build", ...NATIVE_FLAGS, "scripts/bench/tree-floor.ts", `--outfile=${floor}`]);
+  Bun.spawnSync(["sync"]);
   const [fd, rg] = [bench.find("fd", "fdfind"), bench.find("rg")];
-  const search = (job: string, pattern: string, most: number) =>
-    [job, ["search", pattern, "tree"], rg, ["-n", pattern, "tree"], "`rg -n`", most] as const;
-  const listing = ["list", "tree", "--type", "file", "--limit", "0", "--max-bytes", "0"];
-  const jobs = [
-    [
-      "List 10,000 files with sizes",
-      listing,
-      fd,
-      ["--type", "f", "--size", "+1b", ".", "tree"],
-      "`fd --size`",
-      1.5,
-    ] as const,
-    search("Search 100 MB for a literal", "rarelyUsedName", 1.5),
+  const search = (job: string, pattern: string, most: number): Job => ({
+    job,
+    args: ["search", pattern, "tree"],
+    name: "`rg -n`",
+    baseline: rg ? command(bench, rg, "-n", pattern, "tree") : undefined,
+    most,
+  });
+  const jobs: Job[] = [
+    {
+      job: "List 10,000 files with sizes",
+      args: ["list", "tree", "--type", "file", "--limit", "0", "--max-bytes", "0"],
+      name: "`fd --size`",
+      baseline: fd ? command(bench, fd, "--type", "f", "--size", "+1b", ".", "tree") : undefined,
+      most: 1.2,
+      floor: ["A program that only walks and takes the sizes", command(bench, floor, "sizes", "tree")],
+    },
+    {
+      ...search("Search 100 MB for a literal", LITERAL, 1.2),
+      floor: ["A program that only reads and looks, in two processes", command(bench, floor, "find", "tree", LITERAL)],
+    },
     search("Search it for a pattern", String.raw`function \w+UsedName\(.*\)`, 2),
     search("Search it for a pattern without a literal", String.raw`\b[q-s][a-z]{5}[T-V][a-z]{3}[M-O][a-z]{3}\b`, 2),
   ];
-  for (const [job, args, program, theirArgs, name, most] of jobs) {
-    const others = program ? [command(bench, program, ...theirArgs)] : [];
-    const [ours, theirs] = await compare(ROUNDS, linepin(bench, ...args), ...others);
-    if (theirs) reportRatio(bench, job, ours, name, theirs, most);
-    else bench.report(job, duration(ours), "skipped", `${most}×`);
-  }
+  for (const job of jobs) await measure(bench, job);
   rmSync(join(bench.root, "tree"), { recursive: true });
   await hitsInEveryFile(bench);
+}
+
+interface Job {
+  job: string;
+  args: string[];
+  name: string;
+  /** Missing where it is not installed. */
+  baseline: Contender | undefined;
+  most: number;
+  floor?: [job: string, program: Contender];
+}
+
+async function measure(bench: Bench, { job, args, name, baseline, most, floor }: Job): Promise<void> {
+  const others = baseline ? [baseline, ...(floor ? [floor[1]] : [])] : [];
+  const [ours, theirs, least] = await compare(ROUNDS, linepin(bench, ...args), ...others);
+  if (theirs) reportRatio(bench, job, ours, name, theirs, most);
+  else bench.report(job, duration(ours), "skipped", `${most}×`);
+  if (theirs && floor && least) reportRatio(bench, floor[0], least, name, theirs);
 }
 
 /** Ten times the files should take ten times as long, and the target leaves room for noise. */

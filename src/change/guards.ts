@@ -33,7 +33,9 @@ export function guard(session: Session, outcomes: readonly Outcome[], force: boo
   const unseen: string[] = [];
   const indents: string[] = [];
   const escapes: string[] = [];
-  for (const outcome of changing(outcomes).filter(({ kind, isTyped }) => kind !== "Undo" && isTyped)) {
+  const typed = changing(outcomes).filter(({ kind, isTyped }) => kind !== "Undo" && isTyped);
+  session.loadLedgers(typed.map(({ from }) => from).filter(isText));
+  for (const outcome of typed) {
     const { from, after, hunks, path, lineCount } = outcome;
     const replaced = unseenContent(session, outcome);
     if (replaced) unseen.push(replaced);

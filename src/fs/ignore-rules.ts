@@ -35,12 +35,14 @@ function cluesOf(text: string): Clues {
 }
 
 function mayMatch({ clues, prefix }: Layer, name: string, ignoreCase: boolean): boolean {
-  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text);
-  const folded = fold(name);
-  return (
-    clues.inName.some((clue) => folded.includes(clue)) ||
-    clues.inPath.some((clue) => fold(prefix + name).includes(clue))
-  );
+  const { inName, inPath } = clues;
+  return holdsAny(name, inName, ignoreCase) || (inPath.length > 0 && holdsAny(prefix + name, inPath, ignoreCase));
+}
+
+function holdsAny(text: string, clues: readonly string[], ignoreCase: boolean): boolean {
+  const folded = ignoreCase ? text.toLowerCase() : text;
+  for (const clue of clues) if (folded.includes(clue)) return true;
+  return false;
 }
 
 function newRules(ignoreCase: boolean): Ignore {

@@ -56,7 +56,7 @@ export function settleSteps(intent: Intent): string[] {
   const takenBack = isHalfDone ? intent.steps.toReversed().filter(takeBack).reverse() : [];
   if (isHalfDone) for (const folder of foldersOfIntent(intent)) flushFolder(folder);
   for (const { staged, backup } of intent.steps) {
-    for (const path of [staged, backup]) if (path && !statsOf(path)?.isDirectory()) removeFile(path);
+    for (const path of [staged, backup]) if (path && statsOf(path)?.isDirectory() === false) removeFile(path);
   }
   const emptied =
     intent.phase === "done" ? intent.steps.filter((step) => step.removesFolder).map(({ target }) => target) : [];

@@ -130,11 +130,11 @@ export class Walk {
 
   /** The regular files at or below `entry`, in byte order of their paths. */
   *files(entry: Entry): Generator<Entry> {
-    if (entry.type === "file") yield entry;
-    if (entry.type !== "directory") return;
-    for (const child of inPathOrder(this.children(entry))) {
-      if (child.type === "file") yield child;
-      else yield* this.files(child);
+    // A stack, since nested generators would hand each file up through every level.
+    const ahead = [entry];
+    for (let next = ahead.pop(); next; next = ahead.pop()) {
+      if (next.type === "file") yield next;
+      if (next.type === "directory") for (const child of inPathOrder(this.children(next)).reverse()) ahead.push(child);
     }
   }
 

@@ -1,5 +1,4 @@
 import { lstatSync } from "node:fs";
-import { basename } from "node:path";
 import type { ListEntry, ListInput, ListResult } from "../commands/list.ts";
 import { sortByBytes } from "../fs/paths.ts";
 import { attempt } from "../fs/system.ts";
@@ -46,5 +45,5 @@ export async function list(input: ListInput, session: Session): Promise<ListResu
 
 /** Any listing shows an entry's own name. */
 function leastBytes(path: string): number {
-  return basename(path).length;
+  return path.length - path.lastIndexOf("/") - 1;
 }

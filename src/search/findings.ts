@@ -11,7 +11,7 @@ const SHARE_AFTER_MS = 8;
 const FIRST_FILES = 3 * BATCH_FILES;
 const SHARE_FIRST_AFTER_MS = 40;
 /** So many batches wait at the helper, so that it never stands idle. */
-const BATCHES_AHEAD = 2;
+const BATCHES_AHEAD = 3;
 /** A server answers other calls this often during a search. */
 const PAUSE_EVERY_MS = 4;
 
@@ -44,6 +44,8 @@ export class Findings<J extends Job> implements Disposable {
       taken += batch.length;
       const patience = taken > FIRST_FILES ? SHARE_AFTER_MS : SHARE_FIRST_AFTER_MS;
       const isWorthSharing = batch.length === BATCH_FILES && performance.now() - startedAt > patience;
+      // The helper's replies come in only during a pause, and a batch takes less time than lies between two.
+      if (this.#helper) await this.#pause();
       const helperHasRoom = pending.filter(({ isDone }) => !isDone).length < BATCHES_AHEAD;
       if (isWorthSharing && helperHasRoom && navigator.hardwareConcurrency > 1)
         pending.push(await this.#handOver(batch));

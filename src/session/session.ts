@@ -97,6 +97,11 @@ export class Session implements Disposable {
     return ledger;
   }
 
+  /** Many ledgers at the cost of one. */
+  loadLedgers(files: readonly OpenText[]): void {
+    if (files.length > 1) this.store.readTogether(() => files.map((file) => this.ledgerOf(file)));
+  }
+
   /** Where answers are brief: the tag of the file as it is, which its ledger then bears. */
   tagOf(file: OpenText): Tagged {
     if (!this.isBrief) return {};
