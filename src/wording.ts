@@ -28,6 +28,10 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function pastTheEnd(line: number, name: string, lineCount: number): string {
+  return `Line ${line} is past the end of '${name}', which has ${counted(lineCount, "line")}.`;
+}
+
 /** The first few items, and a count of the rest. */
 export function listed(items: readonly string[], most = 5): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");

@@ -55,12 +55,8 @@ export class Explainer {
     const [above, below] = [survivor(span.from, -1), survivor(span.to, 1)];
     const isBracketed = above !== undefined && below !== undefined && above < below;
     const places = cause === "caller" ? [] : placesOf(old, span, now);
-    const hasAsManyPlaces = (): boolean => places.length >= placesOf(old, span, old).length;
-    const between = isBracketed
-      ? places.filter(({ from, to }) => above < from && to < below)
-      : hasAsManyPlaces()
-        ? places
-        : [];
+    const mayBeAnywhere = !isBracketed && places.length >= placesOf(old, span, old).length;
+    const between = places.filter(({ from, to }) => mayBeAnywhere || (isBracketed && above < from && to < below));
     if (between.length > 0) return { kind: "ambiguous", candidates: nearest(between, span), mayBeGone: true };
 
     if (isBracketed) {

@@ -146,8 +146,9 @@ export class Relocator {
     const exact = this.#exact.locate(from - 1, size);
     if (exact.kind === "gone") return exact;
     const loose = this.#loose.locate(from - 1, size);
-    if (loose.kind !== "found")
+    if (loose.kind !== "found") {
       return exact.kind === "found" && !this.#isIntact(from, exact.line, size) ? { kind: "gone" } : exact;
+    }
     if (!this.#isIntact(from, loose.line, size)) return { kind: "gone" };
     const named = exact.kind === "found" ? [exact.line] : exact.candidates;
     if (named.length === 0 || (exact.kind === "found" && exact.line === loose.line)) return loose;

@@ -1,6 +1,6 @@
 import { lineBefore } from "../text/hunks.ts";
 import { Carrier } from "./carry.ts";
-import { type History, type Version, wasShown } from "./version.ts";
+import { type History, newestAge, type Version, wasShown } from "./version.ts";
 
 /** What a tag asks of one agent's history: which version it names, and whether a number was shown with it. */
 export class TaggedHistory {
@@ -23,11 +23,8 @@ export class TaggedHistory {
 
   /** The tag of the latest answer that gave all these numbers. */
   latestTagOf(lines: readonly number[]): string | undefined {
-    for (let age = 0, version = this.history.at(0); version; version = this.history.at(++age)) {
-      const shown = version;
-      if (lines.every((line) => gaveNumber(shown, line))) return version.tag;
-    }
-    return undefined;
+    const age = newestAge(this.history, (version) => lines.every((line) => gaveNumber(version, line)));
+    return age === undefined ? undefined : this.history.at(age)?.tag;
   }
 
   #keptNumber(line: number, fromAge: number, toAge: number): boolean {
@@ -38,10 +35,7 @@ export class TaggedHistory {
 
 /** The age of the newest version with this identity. */
 export function ageOf(history: History, identity: string): number | undefined {
-  for (let age = 0, version = history.at(0); version; version = history.at(++age)) {
-    if (version.identity === identity) return age;
-  }
-  return undefined;
+  return newestAge(history, (version) => version.identity === identity);
 }
 
 /** An answer gives the numbers of the lines that it shows, and of those that its change wrote. */

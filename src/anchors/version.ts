@@ -116,3 +116,8 @@ export function afterShowing(version: Version, file: TextFile, showing: Showing)
     wasLookedAt: version.wasLookedAt || isRead || isLook,
   };
 }
+
+export function newestAge(history: History, test: (version: Version) => boolean): number | undefined {
+  for (let age = 0, version = history.at(0); version; version = history.at(++age)) if (test(version)) return age;
+  return undefined;
+}

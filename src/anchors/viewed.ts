@@ -1,7 +1,7 @@
 import { lineThrough } from "../text/hunks.ts";
 import { spansInclude } from "../text/sorted.ts";
 import { Carrier } from "./carry.ts";
-import { type History, type Version, wasShown } from "./version.ts";
+import { type History, newestAge, type Version, wasShown } from "./version.ts";
 
 /** Which line a number means, where it comes with neither hash nor tag. */
 export type Viewed =
@@ -28,11 +28,6 @@ export function lineViewedAs(history: History, line: number): Viewed {
   if (fate.kind !== "found") return { kind: "lost" };
   const isUnaware = later.every(({ hunks, firm, soft }) => !hunks && firm.length + soft.length === 0);
   return { kind: fate.span.from === line || isUnaware ? "found" : "doubtful", line: fate.span.from };
-}
-
-function newestAge(history: History, test: (version: Version) => boolean): number | undefined {
-  for (let age = 0, version = history.at(0); version; version = history.at(++age)) if (test(version)) return age;
-  return undefined;
 }
 
 /** The agent knows a file that it created as well as one that it viewed. */

@@ -1,7 +1,6 @@
 import type { ChangedFile, ChangeResult } from "../commands/results.ts";
 import { MAX_UNDO_BYTES, MB } from "../limits.ts";
-import type { Words } from "../phrase.ts";
-import { ours, say } from "../phrase.ts";
+import { ours, say, type Words } from "../phrase.ts";
 import { isText, type Session } from "../session/session.ts";
 import { Budget } from "../text/budget.ts";
 import { newSpan } from "../text/hunks.ts";
@@ -36,7 +35,7 @@ export function answerOf(
 
   const result = session.fit((budget): ChangeResult => {
     // Which files changed matters more than how, so names come before any lines.
-    const named = budget.take(laterNames, (name) => Buffer.byteLength(name));
+    const named = budget.takeTexts(laterNames);
     const forLines = named.complete ? budget : new Budget(0);
     let hintsLeftOut = false;
     const files = parts.map(({ from, file, changed }): ChangedFile => {
@@ -58,20 +57,21 @@ export function answerOf(
       ...draft.facts,
     };
   });
-  const shown = new Map<Outcome, LineSpan[]>();
-  for (const [index, { regions }] of result.files.entries()) {
-    const outcome = outcomes[index] as Outcome;
-    const line = faultLineOf(outcome);
-    shown.set(outcome, [
-      ...spansOf(regions.flatMap(({ lines }) => lines)),
-      ...(line ? [{ from: line, to: line }] : []),
-      // A new file has no hunks in the ledger to tell that the caller wrote its lines.
-      ...(getsTag(session, outcome) && !isText(outcome.from)
-        ? outcome.hunks.filter(({ added }) => added > 0).map(newSpan)
-        : []),
-    ]);
-  }
+  const shown = new Map(
+    outcomes.map((outcome, index) => [outcome, shownOf(session, outcome, result.files[index] as ChangedFile)]),
+  );
   return { result, shown };
+}
+
+function shownOf(session: Session, outcome: Outcome, { regions }: ChangedFile): LineSpan[] {
+  const spans = spansOf(regions.flatMap(({ lines }) => lines));
+  const line = faultLineOf(outcome);
+  if (line) spans.push({ from: line, to: line });
+  // A new file has no hunks in the ledger to tell that the caller wrote its lines.
+  if (getsTag(session, outcome) && !isText(outcome.from)) {
+    spans.push(...outcome.hunks.filter(({ added }) => added > 0).map(newSpan));
+  }
+  return spans;
 }
 
 function regionsOf(session: Session, outcome: Outcome, shows: Draft["shows"]): Regions | BriefRegions | undefined {
@@ -89,10 +89,9 @@ export async function dryRunAnswerOf(
   const notes = session.spell(notesOn(changing(outcomes), draft));
   const files = outcomes.map(changedFile);
   // Comparing is slow, so it is done once, and the rounds of fitting only drop lines.
-  const bytesOf = (line: string): number => Buffer.byteLength(line);
-  const gathered = Budget.of(session.maxBytes).take(diffLinesOf(session.project, changing(outcomes)), bytesOf);
+  const gathered = Budget.of(session.maxBytes).takeTexts(diffLinesOf(session.project, changing(outcomes)));
   return session.fit((budget): ChangeResult => {
-    const { taken, complete } = budget.take(gathered.taken, bytesOf);
+    const { taken, complete } = budget.takeTexts(gathered.taken);
     const diff = { text: taken.join(""), complete: complete && gathered.complete };
     return { files, filesLeftOut: 0, diff, change: null, notes };
   });
@@ -121,15 +120,18 @@ function notesOn(outcomes: readonly Outcome[], draft: Draft): Words[] {
     ({ from, to, splices }) => to !== undefined && splices.length > 0 && Number(from?.source.stats.nlink) > 1,
   );
   const binary = namesOf(({ from, to, after }) => to !== undefined && !after && from?.text !== undefined);
-  const tooLarge = !canBeUndone(outcomes);
-  return [
-    linked && `${linked} had a hard link. Only this name has changed; the others keep the old content.`,
-    binary && say`${binary} no longer reads as text.${ours(" Use undo if that was not meant.")}`,
-    tooLarge &&
+
+  const notes: Words[] = [];
+  if (linked) notes.push(`${linked} had a hard link. Only this name has changed; the others keep the old content.`);
+  if (binary) notes.push(say`${binary} no longer reads as text.${ours(" Use undo if that was not meant.")}`);
+  if (!canBeUndone(outcomes)) {
+    const loss = draft.reversal ? "redo cannot bring it back" : "undo stops here";
+    notes.push(
       ours(
-        `this change is too large to keep for undo (over ${MAX_UNDO_BYTES / MB} MB), so ${draft.reversal ? "redo cannot bring it back" : "undo stops here"}.`,
+        `this change is too large to keep for undo (over ${MAX_UNDO_BYTES / MB} MB), so ${loss}.`,
         "this change is too large to be taken back.",
       ),
-    ...draft.notes,
-  ].filter((note): note is Words => note !== false && note !== "");
+    );
+  }
+  return [...notes, ...draft.notes];
 }

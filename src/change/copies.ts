@@ -9,8 +9,9 @@ import type { Outcome } from "./outcome.ts";
 export function copiesOf({ store, agent }: Session, outcomes: readonly Outcome[]): (Copy | undefined)[] {
   let room = MAX_UNDO_BYTES;
   const copyOf = ({ from, to, type, content }: Outcome): Copy | undefined => {
-    if (!to || type === "directory" || room < 0 || Math.max(content.size, content.base.size) > MAX_COPY_BYTES)
+    if (!to || type === "directory" || room < 0 || Math.max(content.size, content.base.size) > MAX_COPY_BYTES) {
       return undefined;
+    }
     const isKnown =
       !from ||
       replacesAll(content) ||

@@ -2,10 +2,8 @@ import { nameWithin } from "../fs/paths.ts";
 import type { Project, ProjectPath } from "../fs/project.ts";
 import { repositoryTop } from "../fs/repository.ts";
 import { TextFile } from "../text/text-file.ts";
-import type { DiffSide } from "../text/unified-diff.ts";
-import { FileDiff } from "../text/unified-diff.ts";
-import type { Outcome } from "./outcome.ts";
-import { willBeExecutable } from "./outcome.ts";
+import { type DiffSide, FileDiff } from "../text/unified-diff.ts";
+import { type Outcome, willBeExecutable } from "./outcome.ts";
 
 /** `top` is the repository's: in a subfolder, git passes over names that do not start from there. */
 export function diffSideOf(
@@ -14,12 +12,9 @@ export function diffSideOf(
   kind: { isLink: boolean; isExecutable: boolean },
   file: TextFile | undefined,
 ): DiffSide {
+  const fileMode = kind.isExecutable ? "100755" : "100644";
   // git applies no patch through a symbolic link, so the diff names the file itself.
-  return {
-    path: nameWithin(top, real) ?? name,
-    mode: kind.isLink ? "120000" : kind.isExecutable ? "100755" : "100644",
-    file,
-  };
+  return { path: nameWithin(top, real) ?? name, mode: kind.isLink ? "120000" : fileMode, file };
 }
 
 /** The lines that a dry run prints. */

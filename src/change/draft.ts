@@ -119,8 +119,9 @@ export class Draft {
     return this.#files.flatMap((file): PlannedChange[] => {
       const { origin: from, path: to, content, mode, executable, owner, type, edits, preview, isTyped = true } = file;
       const kind = this.reversal ? "Undo" : kindOf(file);
-      if (to)
+      if (to) {
         return [{ from, to, splices: content.splices, mode, executable, owner, type, kind, edits, preview, isTyped }];
+      }
       return from ? [{ from, to, splices: removalOf(from), kind, edits: 1, preview: "", isTyped }] : [];
     });
   }
@@ -142,5 +143,6 @@ export class Draft {
 function kindOf({ origin, path, isWritten, edits }: DraftFile): PlannedChange["kind"] {
   if (!path) return "Delete";
   if (origin && origin.path.real !== path.real) return "Move";
-  return isWritten ? "Write" : edits > 1 ? "MultiEdit" : "Edit";
+  if (isWritten) return "Write";
+  return edits > 1 ? "MultiEdit" : "Edit";
 }

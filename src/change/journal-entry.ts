@@ -6,8 +6,7 @@ import { ours, type Words } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
 import { addCopy } from "../state/copies.ts";
 import { markMissedChange } from "../state/gaps.ts";
-import type { Reversal } from "../state/journal.ts";
-import { addChange } from "../state/journal.ts";
+import { addChange, type Reversal } from "../state/journal.ts";
 import {
   addUnconfirmed,
   hasHappened,

@@ -7,8 +7,7 @@ import { checksumOf, encodeRecord, recordSize } from "../state/undo-record.ts";
 import { firstChars } from "../text/chars.ts";
 import { NO_BYTES } from "../text/source.ts";
 import type { Draft } from "./draft.ts";
-import type { Outcome } from "./outcome.ts";
-import { willBeExecutable } from "./outcome.ts";
+import { type Outcome, willBeExecutable } from "./outcome.ts";
 
 export function canBeUndone(outcomes: readonly Outcome[]): boolean {
   return outcomes.reduce((sum, { content }) => sum + recordSize(content), 0) <= MAX_UNDO_BYTES;

@@ -7,8 +7,9 @@ import type { Attributes } from "../fs/stage.ts";
 import type { OpenFile, Session } from "../session/session.ts";
 import type { LogFacts } from "../state/journal.ts";
 import { isExecutableMode } from "../text/file-mode.ts";
+import { storeAlike } from "../text/format.ts";
 import { type Hunk, textHunksOf } from "../text/hunks.ts";
-import { NO_SOURCE } from "../text/source.ts";
+import { NO_BYTES, NO_SOURCE } from "../text/source.ts";
 import { type Splice, SplicedSource } from "../text/splice.ts";
 import { TextFile } from "../text/text-file.ts";
 
@@ -49,7 +50,7 @@ export function changing(outcomes: readonly Outcome[]): Outcome[] {
 }
 
 export function removalOf({ source }: OpenFile): Splice[] {
-  return source.size === 0 ? [] : [{ offset: 0, length: source.size, insert: new Uint8Array() }];
+  return source.size === 0 ? [] : [{ offset: 0, length: source.size, insert: NO_BYTES }];
 }
 
 /** A file leaves a name before another takes it, so that the answer, the log and a diff read in order. */
@@ -67,22 +68,19 @@ export function outcomeOf(session: Session, change: PlannedChange): Outcome {
     from !== undefined &&
     ((mode ?? from.source.mode) !== from.source.mode ||
       (executable ?? from.source.isExecutable) !== from.source.isExecutable);
-  const action = actionOf(change, changesMode || !content.changesNothing());
+  const between = actionBetween(from?.path, to);
+  const isUnchanged = between === "updated" && !changesMode && content.changesNothing();
   const previousCount = from?.text?.lineCount() ?? 0;
   const type = change.type ?? from?.source.type ?? "file";
-  const after =
-    action === "unchanged"
-      ? from?.text
-      : to && type === "file"
-        ? TextFile.openIfText(to.name, content, session.encoding)
-        : undefined;
-  const hunks = action === "unchanged" ? [] : hunksBetween(change, after);
+  const textAfter = () => (to && type === "file" ? TextFile.openIfText(to.name, content, session.encoding) : undefined);
+  const after = isUnchanged ? from?.text : textAfter();
+  const hunks = isUnchanged ? [] : hunksBetween(change, after);
   const lineCount = hunks.reduce((count, { added, removed }) => count + added - removed, previousCount);
   return {
     ...change,
     type,
     path,
-    action,
+    action: isUnchanged ? "unchanged" : between,
     content,
     after,
     hunks,
@@ -100,18 +98,18 @@ function blocksIn({ splices, starts }: SplicedSource, after: TextFile): Outcome[
   });
 }
 
-function actionOf({ from, to }: PlannedChange, differs: boolean): ChangedFile["action"] {
+export function actionBetween(
+  from: ProjectPath | undefined,
+  to: ProjectPath | undefined,
+): Exclude<ChangedFile["action"], "unchanged"> {
   if (!from) return "created";
   if (!to) return "deleted";
-  if (from.path.real !== to.real) return "moved";
-  return differs ? "updated" : "unchanged";
+  return from.real === to.real ? "updated" : "moved";
 }
 
 function hunksBetween({ from, splices, kind }: PlannedChange, after: TextFile | undefined): Hunk[] {
   const before = from?.text;
-  const isComparable =
-    before?.format.encoding === after?.format.encoding && before?.format.markLength === after?.format.markLength;
-  if (before && after && isComparable && kind !== "Write") {
+  if (before && after && storeAlike(before.format, after.format) && kind !== "Write") {
     requireWholeUnits(before, splices);
     after.adoptStart(before, splices[0]?.offset ?? before.size);
     return textHunksOf(before, after, splices);

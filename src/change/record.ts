@@ -1,6 +1,5 @@
 import type { Database } from "bun:sqlite";
-import type { Move } from "../anchors/version.ts";
-import { afterShowing, ownVersion, type Version } from "../anchors/version.ts";
+import { afterShowing, type Move, ownVersion, type Version } from "../anchors/version.ts";
 import type { Staged } from "../fs/commit.ts";
 import { identityOf } from "../fs/file-source.ts";
 import { statsOf } from "../fs/system.ts";

@@ -10,8 +10,9 @@ export async function shiftedStringNotes(outcomes: readonly Outcome[]): Promise<
     const code = after && shifted.length > 0 ? codeOf(after) : undefined;
     const strings = code && (await (await import("../code/index.ts")).linesInStrings(code));
     for (const { from, to } of strings ?? []) {
-      if (shifted.some(({ line, lines }) => line <= to && from < line + lines))
+      if (shifted.some(({ line, lines }) => line <= to && from < line + lines)) {
         places.push(`line ${from - 1} of ${quoted(path.name)}`);
+      }
     }
   }
   if (places.length === 0) return [];

@@ -55,10 +55,10 @@ function describe(outcome: Outcome, hasAnchor: boolean): string {
   const number = faultLineOf(outcome) ?? 1;
   const line = after.line(number);
   const shown = line && showLine(after, line, SHOWN_CHARS);
-  const place = !shown ? "its end" : hasAnchor ? formatLine(shown) : `line ${number}: ${shown.text}`;
+  const place = shown && (hasAnchor ? formatLine(shown) : `line ${number}: ${shown.text}`);
   const spans = hunks.map(newSpan);
   const isNear = spans.some(({ from, to }) => from - NEAR_LINES <= number && number <= to + NEAR_LINES);
   const changes = hunks.map(({ newLine, removed, added }) => `line ${newLine} (-${removed}/+${added})`);
   const cause = isNear || kind === "Write" ? "" : ` after the change at ${listed(changes, 3)},`;
-  return `syntax error in ${quoted(path.name)} (${faults?.[0]?.message})${cause} near ${place}`;
+  return `syntax error in ${quoted(path.name)} (${faults?.[0]?.message})${cause} near ${place ?? "its end"}`;
 }

@@ -62,15 +62,15 @@ export function transact(
 async function carryOut(session: Session, draft: Draft, outcomes: readonly Outcome[]): Promise<ChangeResult> {
   const { result, shown } = answerOf(session, draft, outcomes);
   const changes = changing(outcomes);
-  const { entry, names } = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.reversal) : {};
+  const made = changes.length > 0 ? await commitAndRecord(session, changes, shown, draft.reversal) : undefined;
   for (const outcome of outcomes) {
     if (outcome.action === "unchanged" && outcome.kind === "Write") recordRewrite(session, outcome);
   }
-  result.change = entry ? entry.number : recordIdleReversal(session, draft);
-  const late = session.spell(entry?.notes() ?? []);
+  result.change = made ? made.entry.number : recordIdleReversal(session, draft);
+  const late = session.spell(made?.entry.notes() ?? []);
   if (late.length === 0 && !session.isBrief) return result;
   const files = result.files.map((file, index) =>
-    file.tag ? { ...file, tag: names?.get(outcomes[index] as Outcome)?.tag } : file,
+    file.tag ? { ...file, tag: made?.names.get(outcomes[index] as Outcome)?.tag } : file,
   );
   return { ...result, files, notes: [...late, ...result.notes] };
 }
@@ -80,7 +80,7 @@ async function commitAndRecord(
   changes: readonly Outcome[],
   shown: ReadonlyMap<Outcome, LineSpan[]>,
   reversal: Reversal | undefined,
-): Promise<{ entry?: JournalEntry; names?: Map<Outcome, VersionNames> }> {
+): Promise<{ entry: JournalEntry; names: Map<Outcome, VersionNames> }> {
   const record = prepareRecord(session, changes, shown);
   const entry = new JournalEntry(session, changes, reversal);
   const staged = await commit(

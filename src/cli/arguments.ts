@@ -1,7 +1,7 @@
-import type { Command, Field, Shape } from "../commands/command.ts";
+import type { Command, Field, Fields, Shape } from "../commands/command.ts";
 import { UsageError } from "../errors.ts";
 import { closestField, fieldNamed, listedFor, type Named } from "../input/names.ts";
-import { say } from "../phrase.ts";
+import { say, type Words } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 import { CLI_COMMANDS, commandNamed } from "./commands.ts";
 import { COMMON, flagFor, flagIn, isFlag, ownFlags } from "./flags.ts";
@@ -12,6 +12,7 @@ import { COMMON, flagFor, flagIn, isFlag, ownFlags } from "./flags.ts";
 const LONG_FLAG = /^(--[A-Za-z][\w-]*)(?:=(.*))?$/s;
 const SHORT_FLAG = /^-[A-Za-z]$/;
 const COMBINED_FLAGS = /^-([A-Za-z]+)(\d*)$/;
+/** What other tools mean by these. */
 const ELSEWHERE: Record<string, string> = {
   "-h": "help",
   "-v": "version",
@@ -133,24 +134,30 @@ function givenTwice(typed: string, command: Shape | undefined): UsageError {
 }
 
 function unknownFlag(typed: string, name: string, command: Command | undefined): UsageError {
-  const fields = { ...COMMON.fields, ...command?.fields };
-  const flags = Object.keys(fields).filter((own) => isFlag(fields[own] as Field));
-  const word = typed.replace(/^--/, "");
-  const guesses = [
-    ELSEWHERE[typed],
-    word.startsWith("-")
-      ? undefined
-      : closestField(Object.fromEntries(flags.map((own) => [own, fields[own] as Field])), word),
-    flags.find((own) => flagFor(own).startsWith(typed) || typed.startsWith(flagFor(own))),
-  ];
-  const near = guesses.find((guess) => guess !== undefined && flags.includes(guess));
-  const own = ownFlags(command?.fields ?? {}).map(([field]) => flagFor(field));
-  const asOperand = fieldNamed(fields, word)?.field.isOperand && `Write: ${name} ${command?.forms[0]}.`;
-  const remedy =
-    listedFor(command?.instead, word) ??
-    (asOperand ||
-      (near ? `Did you mean ${flagFor(near)}?` : own.length > 0 ? `It takes ${own.join(", ")}.` : "See --help."));
+  const remedy = remedyFor(typed, name, command);
   return new UsageError(
     say`${name} has no flag ${quoted(typed).slice(1, -1)}. ${remedy} If it is content, put -- before it.`,
   );
+}
+
+function remedyFor(typed: string, name: string, command: Command | undefined): Words {
+  const fields = { ...COMMON.fields, ...command?.fields };
+  const word = typed.replace(/^--/, "");
+  const instead = listedFor(command?.instead, word);
+  if (instead) return instead;
+  if (fieldNamed(fields, word)?.field.isOperand) return `Write: ${name} ${command?.forms[0]}.`;
+  const near = closestFlag(fields, typed);
+  if (near) return `Did you mean ${flagFor(near)}?`;
+  const own = ownFlags(command?.fields ?? {}).map(([field]) => flagFor(field));
+  return own.length > 0 ? `It takes ${own.join(", ")}.` : "See --help.";
+}
+
+function closestFlag(fields: Fields, typed: string): string | undefined {
+  const flags = Object.fromEntries(Object.entries(fields).filter(([, field]) => isFlag(field)));
+  const guesses = [
+    ELSEWHERE[typed],
+    typed.startsWith("--") ? closestField(flags, typed.slice(2)) : undefined,
+    Object.keys(flags).find((own) => flagFor(own).startsWith(typed) || typed.startsWith(flagFor(own))),
+  ];
+  return guesses.find((guess) => guess !== undefined && guess in flags);
 }

@@ -66,8 +66,9 @@ export async function stdinBytes(wanted: Wanted, maxBytes: number): Promise<Buff
   const room = Buffer.allocUnsafeSlow(maxBytes);
   let size = 0;
   for await (const piece of stdinPieces(wanted)) {
-    if (size + piece.length > maxBytes)
+    if (size + piece.length > maxBytes) {
       throw new TooLargeError(`The ${wanted.what} is over ${maxBytes / MB} MB. Send it in parts, or use write.`);
+    }
     room.set(piece, size);
     size += piece.length;
   }

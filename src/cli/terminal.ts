@@ -48,7 +48,8 @@ function withChanges(lines: readonly AnchoredLine[], changes: NonNullable<Region
 function diffLine(line: string): string {
   if (/^(diff |--- |\+\+\+ )/.test(line)) return paint("bold", line);
   if (line.startsWith("@@")) return paint("cyan", line);
-  return line.startsWith("+") ? paint("green", line) : line.startsWith("-") ? paint("red", line) : line;
+  if (line.startsWith("+")) return paint("green", line);
+  return line.startsWith("-") ? paint("red", line) : line;
 }
 
 export const TERMINAL: Style = {

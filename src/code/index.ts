@@ -7,7 +7,7 @@ import type { Code, Declaration, Extent, SyntaxFault } from "./types.ts";
 // All that the rest of linepin asks of a parser. None of it throws: each answer is undefined where the text is too
 // large or could not be parsed in time.
 
-async function attempt<T>(code: Code, answer: () => Promise<T>): Promise<T | undefined> {
+async function unlessGivenUp<T>(code: Code, answer: () => Promise<T>): Promise<T | undefined> {
   // The last line break may be linepin's own.
   if (code.text.length > MAX_PARSED_BYTES + 1) return undefined;
   activity.observer?.step(`parsing ${code.path}`);
@@ -21,12 +21,12 @@ async function attempt<T>(code: Code, answer: () => Promise<T>): Promise<T | und
 
 /** A text's declarations, in order. */
 export function declarationsIn(code: Code): Promise<Declaration[] | undefined> {
-  return attempt(code, async () => (await import("./outline/declarations.ts")).declarationsIn(code));
+  return unlessGivenUp(code, async () => (await import("./outline/declarations.ts")).declarationsIn(code));
 }
 
 /** The largest statement or declaration that starts on a line, or null if none does. `from` takes in only its decorators. */
 export function blockAt(code: Code, line: number): Promise<Extent | null | undefined> {
-  return attempt(code, async () => (await import("./outline/block.ts")).blockAt(code, line));
+  return unlessGivenUp(code, async () => (await import("./outline/block.ts")).blockAt(code, line));
 }
 
 /** The errors that a change brought into a text. `before` is missing for a new file. Also undefined for HTML and Markdown. */
@@ -35,7 +35,7 @@ export function newFaults(
   before: string | undefined,
   hunks: readonly Hunk[],
 ): Promise<SyntaxFault[] | undefined> {
-  return attempt(after, async () => {
+  return unlessGivenUp(after, async () => {
     if ((await import("./check/quick.ts")).isSurelySound(after)) return [];
     return (await import("./check/faults.ts")).newFaults(after, before, hunks);
   });
@@ -43,5 +43,5 @@ export function newFaults(
 
 /** The lines whose indentation is part of a string. */
 export function linesInStrings(code: Code): Promise<LineSpan[] | undefined> {
-  return attempt(code, async () => (await import("./strings.ts")).linesInStrings(code));
+  return unlessGivenUp(code, async () => (await import("./strings.ts")).linesInStrings(code));
 }

@@ -1,4 +1,3 @@
-import { say } from "../phrase.ts";
 import type { Command } from "./command.ts";
 import { DRY_RUN, ENCODING, force, PATH } from "./fields.ts";
 import type { ChangeInput } from "./results.ts";
@@ -24,6 +23,6 @@ export const WRITE: Command<WriteInput> = {
     dryRun: DRY_RUN,
     encoding: ENCODING,
   },
-  instead: { append: say`To append, use edit with the action insert and a line number past the end.` },
+  instead: { append: "To append, use edit with the action insert and a line number past the end." },
   examples: ["write notes.md '# Notes'", "write src/new.ts - < template.ts"],
 };

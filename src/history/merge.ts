@@ -1,6 +1,6 @@
 import { Relocator } from "../anchors/relocate.ts";
-import type { LineHashes } from "../anchors/snapshot.ts";
-import { hashLines, Snapshot } from "../anchors/snapshot.ts";
+import { hashLines, type LineHashes, Snapshot } from "../anchors/snapshot.ts";
+import { storeAlike } from "../text/format.ts";
 import { type Hunk, hunksOf, newSpan, oldSpan, shiftAfter } from "../text/hunks.ts";
 import { differingLines } from "../text/line-diff.ts";
 import type { LineSpan } from "../text/sorted.ts";
@@ -24,15 +24,22 @@ export function mergedBack(
 ): Splice[] | undefined {
   if (back.length === 0) return [];
   const [left, found, now] = [after, new SplicedSource(after, back), present].map(textOf);
-  if (!left || !found || !now || !isAlike(left, found) || left.format.encoding !== now.format.encoding)
+  if (
+    !left ||
+    !found ||
+    !now ||
+    !storeAlike(left.format, found.format) ||
+    left.format.encoding !== now.format.encoding
+  ) {
     return undefined;
+  }
   const follows = steps ? steps.toReversed().map(throughStep) : [byContent(left, now)];
   const splices: Splice[] = [];
   for (const hunk of differingLines(left, found, back)) {
     const span = follows.reduce<LineSpan | undefined>((lines, follow) => lines && follow(lines), oldSpan(hunk));
-    if (!span || !bytesOf(now, span).equals(bytesOf(left, oldSpan(hunk)))) return undefined;
+    if (!span || !now.bytesIn(span).equals(left.bytesIn(oldSpan(hunk)))) return undefined;
     const [offset, end] = [now.startOf(span.from), now.startOf(span.to + 1)];
-    const insert = Buffer.from(bytesOf(found, newSpan(hunk)));
+    const insert = Buffer.from(found.bytesIn(newSpan(hunk)));
     // A last line without an ending must not run into another.
     const joinsLines =
       (end < now.size && !found.isLineStart(found.startOf(newSpan(hunk).to + 1))) || !now.isLineStart(offset);
@@ -50,14 +57,6 @@ function textOf(source: ByteSource): TextFile | undefined {
   return TextFile.openIfText("", source);
 }
 
-function isAlike({ format: one }: TextFile, { format: other }: TextFile): boolean {
-  return one.encoding === other.encoding && one.markLength === other.markLength;
-}
-
-function bytesOf(file: TextFile, { from, to }: LineSpan): Buffer {
-  return file.bytes(file.startOf(from), file.startOf(to + 1));
-}
-
 function moved(span: LineSpan, by: number): LineSpan {
   return { from: span.from + by, to: span.to + by };
 }
@@ -65,7 +64,7 @@ function moved(span: LineSpan, by: number): LineSpan {
 function throughStep({ after, splices }: Step): Follow {
   const content = new SplicedSource(after, splices);
   const [old, next] = [textOf(content), textOf(after)];
-  const hunks = old && next && isAlike(old, next) ? hunksOf(old, next, inverseOf(content)) : undefined;
+  const hunks = old && next && storeAlike(old.format, next.format) ? hunksOf(old, next, inverseOf(content)) : undefined;
   return (span) => {
     if (!old || !next || !hunks) return undefined;
     const [hunk, other] = hunks.filter((one) => touches(one, span));
@@ -74,8 +73,9 @@ function throughStep({ after, splices }: Step): Follow {
       return moved(span, above ? shiftAfter(above) : 0);
     }
     // Lines that a change wrote back as they were are the same lines.
-    if (other || hunk.removed === 0 || hunk.added === 0 || span.from < hunk.oldLine || span.to > oldSpan(hunk).to)
+    if (other || hunk.removed === 0 || hunk.added === 0 || span.from < hunk.oldLine || span.to > oldSpan(hunk).to) {
       return undefined;
+    }
     const inside = located(
       hashLines(old, oldSpan(hunk)),
       hashLines(next, newSpan(hunk)),

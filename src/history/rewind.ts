@@ -4,8 +4,8 @@ import { willBeExecutable } from "../change/outcome.ts";
 import type { EntryType } from "../fs/file-source.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { moveTarget } from "../fs/respelling.ts";
-import { type ByteSource, digestOf, wholeOf } from "../text/source.ts";
-import { type Splice, SplicedSource } from "../text/splice.ts";
+import { digestOf } from "../text/source.ts";
+import { replacedBy, type Splice } from "../text/splice.ts";
 import { contentAfter, contentBefore, type KeptRow, type Known, splicesBack, stepsSince } from "./contents.ts";
 
 /** What to do with a file that is not as a change left it. */
@@ -167,10 +167,6 @@ export class Rewind {
     const file = Object.assign(this.draft.create(path), { type, mode, executable, owner, edits });
     file.content = replacedBy(file.content.base, content);
   }
-}
-
-function replacedBy(base: ByteSource, content: ByteSource): SplicedSource {
-  return new SplicedSource(base, [{ offset: 0, length: base.size, insert: wholeOf(content) }]);
 }
 
 function typeOf({ type, origin }: DraftFile): EntryType {

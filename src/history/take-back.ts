@@ -3,7 +3,7 @@ import type { Draft } from "../change/draft.ts";
 import { transact } from "../change/transaction.ts";
 import type { UndoResult } from "../commands/undo.ts";
 import { OutsideRootError, StaleFileError, TooLargeError } from "../errors.ts";
-import { nameWithin } from "../fs/paths.ts";
+import { nameWithin, selfAndAncestors } from "../fs/paths.ts";
 import { type ProjectPath, requireWritableFile } from "../fs/project.ts";
 import { resolvePath } from "../fs/resolve.ts";
 import { removeEmptyFolders, statsOf } from "../fs/system.ts";
@@ -118,15 +118,10 @@ function requireKept({ project }: Session, row: JournalRow): KeptRow {
   );
 }
 
-function foldersAbove(real: string): string[] {
-  const folder = dirname(real);
-  return folder === real ? [] : [folder, ...foldersAbove(folder)];
-}
-
 function requirePossible(draft: Draft, mayDiscard: boolean): void {
   let removed = 0;
   const changes = draft.changes();
-  const folders = new Set(changes.flatMap(({ to }) => (to ? foldersAbove(to.real) : [])));
+  const folders = new Set(changes.flatMap(({ to }) => (to ? [...selfAndAncestors(dirname(to.real))] : [])));
   for (const { from, to, type, splices } of changes) {
     const isFolder = (type ?? from?.source.type) === "directory";
     if (from?.source.type === "file" && to && splices.length > 0) requireWritableFile(from.path);

@@ -20,6 +20,12 @@ function textOf(value: unknown): string | undefined {
   return typeof value === "string" || typeof value === "number" ? String(value) : undefined;
 }
 
+function flagOf(value: unknown): boolean | undefined {
+  if (typeof value === "boolean") return value;
+  const text = textOf(value)?.toLowerCase();
+  return text === "true" || text === "false" ? text === "true" : undefined;
+}
+
 function integerOf(value: unknown): number | undefined {
   const text = textOf(value)?.trim() ?? "";
   return /^-?\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : undefined;
@@ -54,11 +60,7 @@ export function isAbsent({ type }: Field, value: unknown): boolean {
 export function valueFor({ type, least = 0 }: Field, value: unknown): unknown {
   switch (type) {
     case "flag":
-      return typeof value === "boolean"
-        ? value
-        : /^(true|false)$/i.test(textOf(value) ?? "")
-          ? /true/i.test(`${value}`)
-          : undefined;
+      return flagOf(value);
     case "count": {
       const count = integerOf(value);
       return count !== undefined && count >= least ? count : undefined;

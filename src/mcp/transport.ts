@@ -52,8 +52,9 @@ export class StdioTransport implements Transport {
       return this.#write({ jsonrpc: "2.0", id: null, error: { code: PARSE_ERROR, message: "The line is not JSON." } });
     }
     if (Array.isArray(message) && message.some((part) => part?.id !== undefined)) {
-      for (const part of message)
+      for (const part of message) {
         if (part?.id !== undefined) await this.#refuse(part.id, "Send each request on a line of its own.");
+      }
       return;
     }
     if (message?.jsonrpc !== "2.0") return this.#refuse(message?.id, 'A message is one object with "jsonrpc": "2.0".');

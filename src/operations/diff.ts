@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { diffSideOf } from "../change/diff.ts";
+import { actionBetween } from "../change/outcome.ts";
 import type { DiffedFile, DiffInput, DiffResult } from "../commands/diff.ts";
 import { NotFoundError, UsageError } from "../errors.ts";
 import { nameWithin, sortByBytes } from "../fs/paths.ts";
@@ -19,6 +20,11 @@ import { TextFile } from "../text/text-file.ts";
 import { FileDiff } from "../text/unified-diff.ts";
 import { listed, quoted } from "../wording.ts";
 
+interface Compared {
+  file: DiffedFile;
+  fileDiff: FileDiff;
+}
+
 export async function diff(input: DiffInput, session: Session): Promise<DiffResult> {
   if (input.since !== undefined && input.change !== undefined) {
     throw new UsageError(say`Give ${argument("since")} or ${argument("change")}, not both.`);
@@ -33,52 +39,58 @@ export async function diff(input: DiffInput, session: Session): Promise<DiffResu
   const top = repositoryTop(session.project.root);
   const compared = inOrderForGit(differing).map((one) => compare(session, top, one));
 
-  const gathering = Budget.of(session.maxBytes);
-  const lines: string[] = [];
-  let isWhole = true;
-  for (const { file, fileDiff } of input.stat ? [] : compared) {
-    const wanted: Iterable<string> = file.isText && isWhole ? fileDiff.lines() : [];
-    const { taken, complete } = gathering.take(wanted, byteLength);
-    // Bytes in an encoding that nobody named would show as U+FFFD, and git would not take them back.
-    if (taken.some((line) => line.includes("\ufffd")) && fileDiff.hasUnknownEncoding()) file.isText = false;
-    else for (const line of taken) lines.push(line);
-    isWhole &&= complete;
-  }
+  const { lines, isWhole } = linesWithin(Budget.of(session.maxBytes), input.stat ? [] : compared);
   const files = compared.map(({ file }) => file);
-  const note = (names: string[], text: (list: string) => Words): Words[] =>
-    names.length > 0 ? [text(listed(names.map(quoted)))] : [];
-  notes.push(
-    ...note(
-      input.stat ? [] : files.filter(({ isText }) => !isText).map(({ path }) => path),
+  const note = (names: string[], text: (list: string) => Words): void => {
+    if (names.length > 0) notes.push(text(listed(names.map(quoted))));
+  };
+  if (!input.stat) {
+    const unshown = files.filter(({ isText }) => !isText).map(({ path }) => path);
+    note(
+      unshown,
       (list) => say`not shown, since binary or not UTF-8: ${list}. ${argument("encoding")} shows other text.`,
-    ),
-    ...note(
-      files.length > 0 ? differences.disturbed.filter(isWanted) : [],
-      (list) => `someone else has also changed ${list}; this diff does not tell their work from yours.`,
-    ),
-    ...note(
-      differences.unknown.filter(isWanted),
-      (list) => `the history lacks a copy of ${list}, so not all of its changes are shown.`,
-    ),
-  );
-  if (files.length === 0 && input.change === undefined)
-    notes.push(...[spelled(otherAgents(session), session.ruler.spelling).trim()].filter(Boolean));
+    );
+  }
+  if (files.length > 0) {
+    const disturbed = differences.disturbed.filter(isWanted);
+    note(disturbed, (list) => `someone else has also changed ${list}; this diff does not tell their work from yours.`);
+  }
+  const unknown = differences.unknown.filter(isWanted);
+  note(unknown, (list) => `the history lacks a copy of ${list}, so not all of its changes are shown.`);
+  if (files.length === 0 && input.change === undefined) {
+    const others = spelled(otherAgents(session), session.ruler.spelling).trim();
+    if (others) notes.push(others);
+  }
   return session.fit((budget): DiffResult => {
     const result = { since, notes: session.spell(notes) };
     if (input.stat) {
       const { taken } = budget.take(files, ({ path }) => path.length);
       return { ...result, files: taken, filesLeftOut: files.length - taken.length, diff: null };
     }
-    const { taken, complete } = budget.take(lines, byteLength);
+    const { taken, complete } = budget.takeTexts(lines);
     return { ...result, files, filesLeftOut: 0, diff: { text: taken.join(""), complete: complete && isWhole } };
   });
+}
+
+/** Also clears `isText` for each file whose lines turn out not to be UTF-8. */
+function linesWithin(budget: Budget, compared: readonly Compared[]): { lines: string[]; isWhole: boolean } {
+  const lines: string[] = [];
+  for (const { file, fileDiff } of compared.filter(({ file }) => file.isText)) {
+    const { taken, complete } = budget.takeTexts(fileDiff.lines());
+    // Bytes in an encoding that nobody named would show as U+FFFD, and git would not take them back.
+    if (taken.some((line) => line.includes("\ufffd")) && fileDiff.hasUnknownEncoding()) file.isText = false;
+    else for (const line of taken) lines.push(line);
+    if (!complete) return { lines, isWhole: false };
+  }
+  return { lines, isWhole: true };
 }
 
 /** A mistyped path must not read as "no difference". */
 function knownPath(session: Session, typed: string): ProjectPath {
   const path = session.project.resolve(typed);
-  if (path.stats || session.store.require((database) => [...rowsUnder(database, path.real).take(1)].length > 0))
+  if (path.stats || session.store.require((database) => [...rowsUnder(database, path.real).take(1)].length > 0)) {
     return path;
+  }
   const remedy = meantAsPoint(session, typed, "since") || say` diff ${flag("stat")} names the changed files.`;
   throw new NotFoundError(say`${quoted(path.name)} is neither in the project nor in its history.${remedy}`, {
     path: path.name,
@@ -113,10 +125,6 @@ async function gather(
   };
 }
 
-function byteLength(line: string): number {
-  return Buffer.byteLength(line);
-}
-
 /** By name, except that a file leaves a name before another takes it: git reads a later part against an earlier one. */
 function inOrderForGit(differences: Difference[]): Difference[] {
   const leaving = differences.filter(({ old, now }) => old?.path.real !== now?.path.real);
@@ -134,7 +142,7 @@ function differs({ old, now, back }: Difference): boolean {
   return old?.path.real !== now?.path.real || old?.isExecutable !== now?.isExecutable || !back.changesNothing();
 }
 
-function compare({ encoding }: Session, top: string, difference: Difference): { file: DiffedFile; fileDiff: FileDiff } {
+function compare({ encoding }: Session, top: string, difference: Difference): Compared {
   const { old, now, back, isLink } = difference;
   const [before, after] = [back, back.base].map((source) => TextFile.openIfText("", source, encoding));
   const splices = back.changesNothing() ? [] : inverseOf(back);
@@ -145,10 +153,8 @@ function compare({ encoding }: Session, top: string, difference: Difference): { 
   );
   const isText =
     splices.length === 0 || [before, after].every((text) => text && (encoding || text.format.encoding === UTF8));
-  const isMoved = old && now && old.path.real !== now.path.real;
-  const action = !old ? "created" : !now ? "deleted" : isMoved ? "moved" : "updated";
-  return {
-    file: { path: nameOf(difference), action, movedFrom: isMoved ? old.path.name : null, ...fileDiff.counts(), isText },
-    fileDiff,
-  };
+
+  const action = actionBetween(old?.path, now?.path);
+  const movedFrom = old && action === "moved" ? old.path.name : null;
+  return { file: { path: nameOf(difference), action, movedFrom, ...fileDiff.counts(), isText }, fileDiff };
 }

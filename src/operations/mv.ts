@@ -57,6 +57,7 @@ function moveOf(project: Project, typed: string, input: MvInput): Move {
       path: to.name,
     });
   }
+  // This refuses a pipe, socket or device in the way.
   if (to.stats) Array.from(entriesAt(project, to));
   const sources = [...entriesAt(project, from)];
   const below = sources.slice(1).map(({ name }) => project.resolveEntry(`./${to.name}${name.slice(from.name.length)}`));

@@ -12,8 +12,9 @@ import type { Session } from "../session/session.ts";
 import { listed, quoted } from "../wording.ts";
 
 export async function patch(input: PatchInput, session: Session): Promise<ChangeResult> {
-  if (!input.patch?.length)
+  if (!input.patch?.length) {
     throw new UsageError("patch needs a patch: a '*** Begin Patch' envelope or a unified diff.");
+  }
   return await applyPatch(parsePatch(input.patch), input, session);
 }
 

@@ -1,8 +1,7 @@
 import type { ReadFile, ReadInput, ReadResult } from "../commands/read.ts";
 import { joinParts, TooLargeError, toLinepinError, UsageError } from "../errors.ts";
 import { DEFAULT_READ_LINES, HUGE_FILE_BYTES, SHOWN_LINE_CHARS } from "../limits.ts";
-import type { Words } from "../phrase.ts";
-import { argument, flag, ours, say } from "../phrase.ts";
+import { argument, flag, ours, say, type Words } from "../phrase.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { encodingNotes, utf16Notes } from "../showing/encoding-note.ts";
 import { pathsWithLines } from "../showing/line-in-path.ts";
@@ -13,13 +12,18 @@ import { parseColumns, parseRanges, spansOf } from "../text/line-ranges.ts";
 import { type Columns, LineView } from "../text/line-view.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { piecesOf } from "../text/source.ts";
-import { counted, quoted } from "../wording.ts";
+import { counted, pastTheEnd, quoted } from "../wording.ts";
 
 const EVERY_LINE: LineSpan = { from: 1, to: Number.POSITIVE_INFINITY };
 
 /** Which lines the caller wants of each file. */
-type Wanted =
-  { tail: number } | { ranges: LineSpan[] /** Whether nothing past them is of interest. */; isAll?: boolean };
+type Wanted = { tail: number } | Ranges;
+
+interface Ranges {
+  ranges: LineSpan[];
+  /** Whether nothing past them is of interest. */
+  isAll?: boolean;
+}
 
 interface Named {
   path: string;
@@ -60,8 +64,9 @@ async function namedBy(input: ReadInput, session: Session): Promise<Named[]> {
       wanted: wantedBy(input, ranges),
     }));
   }
-  if ((lines ?? tail) !== undefined)
+  if ((lines ?? tail) !== undefined) {
     throw new UsageError(say`${argument("symbol")} names the lines already. Name them once.`);
+  }
   const found = await (await import("../showing/symbols.ts")).symbolsIn(session, paths, symbol);
   return [...found].map(([file, ranges]) => ({ path: file.path.name, file, wanted: { ranges, isAll: true } }));
 }
@@ -69,8 +74,9 @@ async function namedBy(input: ReadInput, session: Session): Promise<Named[]> {
 function wantedBy({ lines, tail, plain }: ReadInput, inPath: LineSpan[] | undefined): Wanted {
   if (inPath && (lines ?? tail) !== undefined) throw new UsageError("The path names lines already. Name them once.");
   if (inPath) return { ranges: inPath };
-  if (lines !== undefined && tail !== undefined)
+  if (lines !== undefined && tail !== undefined) {
     throw new UsageError(say`Give ${argument("lines")} or ${argument("tail")}, not both.`);
+  }
   if (tail !== undefined) return { tail };
   if (lines !== undefined) return { ranges: parseRanges(lines) };
   return { ranges: [plain ? EVERY_LINE : { from: 1, to: DEFAULT_READ_LINES }] };
@@ -81,7 +87,7 @@ function rangesIn({ text }: OpenText, wanted: Wanted): LineSpan[] {
   const past = wanted.ranges.find(({ from }) => from > 1 && !text.hasLine(from));
   if (!past) return wanted.ranges;
   throw new UsageError(
-    say`Line ${past.from} is past the end of '${text.name}', which has ${counted(text.lineCount(), "line")}. Ask for earlier lines${ours(say`, or use ${argument("tail")}`)}.`,
+    say`${pastTheEnd(past.from, text.name, text.lineCount())} Ask for earlier lines${ours(say`, or use ${argument("tail")}`)}.`,
     { path: text.name, totalLines: text.lineCount() },
   );
 }
@@ -148,8 +154,9 @@ function readAnchored(session: Session, paths: readonly Named[], asked: Columns 
   });
   for (const [index, { lines, next }] of result.files.entries()) {
     const file = sources[index]?.open?.file;
-    if (file && (lines.length > 0 || next === null))
+    if (file && (lines.length > 0 || next === null)) {
       session.ledgerOf(file).show({ firm: spansOf(lines), isRead: true });
+    }
   }
   return result;
 }

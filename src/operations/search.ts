@@ -1,8 +1,7 @@
 import type { SearchInput, SearchResult } from "../commands/search.ts";
 import { UsageError } from "../errors.ts";
 import { DEFAULT_SEARCH_LIMIT, limitOr } from "../limits.ts";
-import type { Words } from "../phrase.ts";
-import { argument, flag, say } from "../phrase.ts";
+import { argument, flag, say, type Words } from "../phrase.ts";
 import { compilePattern } from "../search/compile.ts";
 import type { Pattern } from "../search/pattern.ts";
 import type { Hit } from "../search/scan.ts";
@@ -84,8 +83,9 @@ async function gatherLines(session: Session, survey: Survey, pattern: Pattern, i
       gathered.opened.push(file);
     }
     room -= hits.length;
-    gathered.cutBy = !complete ? "budget" : room < 0 ? "limit" : null;
-    if (gathered.cutBy) break;
+    if (complete && room >= 0) continue;
+    gathered.cutBy = complete ? "limit" : "budget";
+    break;
   }
   if (context !== wanted) {
     gathered.notes.push(

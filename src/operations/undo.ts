@@ -2,6 +2,7 @@ import type { UndoInput, UndoResult } from "../commands/undo.ts";
 import { IoError, NotFoundError, NothingToUndoError, UsageError } from "../errors.ts";
 import type { ProjectPath } from "../fs/project.ts";
 import { changeNumbered, meantAsPoint, otherAgents, pointNamed } from "../history/points.ts";
+import type { Manner } from "../history/rewind.ts";
 import { takeBack } from "../history/take-back.ts";
 import { argument, flag, ours, say } from "../phrase.ts";
 import type { Session } from "../session/session.ts";
@@ -22,10 +23,15 @@ export function undo(input: UndoInput, session: Session): Promise<UndoResult> {
     if (change !== undefined) return numbered(session, change);
     return to === undefined ? latest(session, path ?? ".") : since(session, `${to}`);
   };
-  // The latest change that stands may still have one of the agent's own after it: the undo of an earlier one.
-  const manner = force ? "force" : merge ? "merge" : path === undefined && to === undefined ? "own" : "exact";
   const isPlain = !force && !merge && to === undefined && change === undefined;
-  return takeBack(session, { choose, manner, mayDiscard: isPlain, dryRun });
+  return takeBack(session, { choose, manner: mannerOf(input), mayDiscard: isPlain, dryRun });
+}
+
+function mannerOf({ path, to, merge, force }: UndoInput): Manner {
+  if (force) return "force";
+  if (merge) return "merge";
+  // The latest change that stands may still have one of the agent's own after it: the undo of an earlier one.
+  return path === undefined && to === undefined ? "own" : "exact";
 }
 
 function latest(session: Session, typed: string): JournalRow[] {
@@ -69,8 +75,9 @@ function since(session: Session, typed: string): JournalRow[] {
     );
   }
   const numbers = new Set(inRoot.filter(({ isErased }) => !isErased).map(({ batch }) => batch));
-  if (numbers.size > 0)
+  if (numbers.size > 0) {
     return store.require((database) => [...numbers].flatMap((number) => rowsOfChange(database, number)));
+  }
   throw new NothingToUndoError(
     say`There is nothing to undo: you have made no change since ${quoted(point.name)}.${otherAgents(session)}`,
   );

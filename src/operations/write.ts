@@ -5,8 +5,8 @@ import { Spool } from "../fs/spool.ts";
 import type { Session } from "../session/session.ts";
 import { restyle, transcode } from "../splicing/restyle.ts";
 import { UTF8 } from "../text/encoding.ts";
-import { type ByteSource, memorySource, readBytes, wholeOf } from "../text/source.ts";
-import { SplicedSource } from "../text/splice.ts";
+import { type ByteSource, memorySource, readBytes } from "../text/source.ts";
+import { replacedBy } from "../text/splice.ts";
 import { TextFile } from "../text/text-file.ts";
 
 const PREVIEW_BYTES = 256;
@@ -23,10 +23,7 @@ export async function write(input: WriteInput, session: Session): Promise<Change
     const file = draft.create(to);
     const pieces = input.raw ? undefined : conversion(session, given, to.name, file.origin?.text);
     for (const piece of pieces ?? []) converted.append(piece);
-    const { base } = file.content;
-    file.content = new SplicedSource(base, [
-      { offset: 0, length: base.size, insert: wholeOf(pieces ? converted : given) },
-    ]);
+    file.content = replacedBy(file.content.base, pieces ? converted : given);
     file.edits = 1;
     file.preview = readBytes(given, 0, Math.min(given.size, PREVIEW_BYTES))
       .toString()

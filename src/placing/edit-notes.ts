@@ -63,8 +63,9 @@ export function notesOnPlaced(placed: readonly Placed[], isBatch: boolean): stri
     .map(({ number }) => `edit ${number}`);
 
   const notes: string[] = [];
-  if (stripped.length > 0)
+  if (stripped.length > 0) {
     notes.push(`this dropped ${listed(stripped)}, which its range takes in. Insert that again, or undo.`);
+  }
   if (repeats.length > 0) notes.push(`${listed(repeats)}, so that line is now there twice.`);
   if (unindented.length > 0) {
     notes.push(`the first line of ${listed(unindented)} lost its indentation; a batch takes content exactly.`);

@@ -65,7 +65,7 @@ export class EditPlan {
     const sought: Sought[] = [];
     for (const job of jobs) {
       const { edit, file, number, work } = job;
-      if ("find" in edit)
+      if ("find" in edit) {
         sought.push({
           file,
           edit,
@@ -73,7 +73,7 @@ export class EditPlan {
           within: job.target && this.#linesOf(job.target),
           isAlone: work.requests === 1,
         });
-      else if ("lines" in edit) placed.push(this.#place(job, edit));
+      } else if ("lines" in edit) placed.push(this.#place(job, edit));
       else if ("levels" in edit) this.#shift(job, edit);
       else this.#carry(job, edit);
     }

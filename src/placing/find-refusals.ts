@@ -76,15 +76,16 @@ export function noMatch(
     return new SearchTextNotFoundError(message, contentOf(session, file, lines), data);
   }
   const file = files[0] as OpenText;
-  const remedy = /^\d+:[0-9a-f]{3}\|/m.test(find)
-    ? say`Leave the ${ours("anchors", "labels")} (N:hhh|) out of the text.`
-    : session.showsNumbers && /^\d+\t/m.test(find)
-      ? "Leave the line numbers out of the text."
-      : say`${ours("Use search or read", "View the file")} to see the text as it is.`;
   const data = { path: file.path.name, differences: [], lines: [] };
   return new SearchTextNotFoundError(
-    [say`${where} Nothing was changed. ${remedy}`, ...causesInText(edit)],
+    [say`${where} Nothing was changed. ${remedyForMiss(session, find)}`, ...causesInText(edit)],
     contentOf(session, file, []),
     data,
   );
+}
+
+function remedyForMiss({ showsNumbers }: Session, find: string): Words {
+  if (/^\d+:[0-9a-f]{3}\|/m.test(find)) return say`Leave the ${ours("anchors", "labels")} (N:hhh|) out of the text.`;
+  if (showsNumbers && /^\d+\t/m.test(find)) return "Leave the line numbers out of the text.";
+  return say`${ours("Use search or read", "View the file")} to see the text as it is.`;
 }

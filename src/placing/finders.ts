@@ -41,9 +41,15 @@ function bytesOf({ text }: OpenText, within: LineSpan | undefined): [start: numb
   return within ? [text.startOf(within.from), text.startOf(within.to + 1)] : [text.format.markLength, text.size];
 }
 
-export function literalFinder({ find, replace, word, all }: TextEdit): TextFinder {
+function templateOf({ replace, regex }: TextEdit, groups: Pattern["groups"]): Template | undefined {
+  if (replace === undefined) return undefined;
+  return regex ? parseTemplate(replace, groups) : [replace];
+}
+
+export function literalFinder(edit: TextEdit): TextFinder {
+  const { find, word, all } = edit;
   return {
-    template: replace === undefined ? undefined : [replace],
+    template: templateOf(edit, []),
     *matchesIn(file, within, near) {
       const [start, end] = bytesOf(file, within);
       const matches = findMatches(file.text, find, { word, overlapping: !all, near, from: start });
@@ -63,8 +69,7 @@ export function literalFinder({ find, replace, word, all }: TextEdit): TextFinde
 /** It is the matcher of `search`, with its guard against runaways. */
 export async function patternFinder(session: Session, edit: TextEdit): Promise<TextFinder> {
   const pattern = await patternOf(edit);
-  const { replace, regex } = edit;
-  const template = replace === undefined ? undefined : regex ? parseTemplate(replace, pattern.groups) : [replace];
+  const template = templateOf(edit, pattern.groups);
   const { Findings } = await import("../search/findings.ts");
   const findings = new Findings({ ...pattern, givesOffsets: true }, session.encoding, BATCH_MATCHES);
   return {

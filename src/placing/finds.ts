@@ -57,13 +57,14 @@ export async function replaceAll(
     const found: Found[] = [];
     for (const one of group) found.push(await foundBy(finder, one, places.get(one)));
     const missing = found.filter(({ count }) => count === 0).map(({ file }) => file);
-    if (missing.length > (edit.all ? found.length - 1 : 0)) throw noMatch(session, missing, subject, edit);
+    if (edit.all ? missing.length === found.length : missing.length > 0) throw noMatch(session, missing, subject, edit);
     const repeated = edit.all ? undefined : found.find(({ count }) => count > 1);
     if (repeated) throw severalMatches(session, repeated.file, subject, repeated.matches, repeated.count);
 
     const { template } = finder;
-    if (!template)
+    if (!template) {
       throw new UsageError(say`${subject} was found, but ${argument("replace")} is missing. Use '' to delete it.`);
+    }
     for (const { matches, ...one } of found) {
       const { file, within, number, count } = one;
       if (matches.length === count) {
@@ -92,9 +93,14 @@ function placesOf(sought: readonly Sought[]): Map<Sought, number[] | undefined> 
   return places;
 }
 
+function matchesToHold({ edit, isAlone }: Sought): number {
+  if (!edit.all) return SHOWN_MATCHES;
+  return isAlone ? MAX_HELD_MATCHES : Number.POSITIVE_INFINITY;
+}
+
 async function foundBy(finder: TextFinder, sought: Sought, near: number[] | undefined): Promise<Found> {
-  const { file, edit, within, isAlone } = sought;
-  const mostHeld = edit.all ? (isAlone ? MAX_HELD_MATCHES : Number.POSITIVE_INFINITY) : SHOWN_MATCHES;
+  const { file, within } = sought;
+  const mostHeld = matchesToHold(sought);
   const matches: Match[] = [];
   let count = 0;
   for await (const batch of finder.matchesIn(file, within, near)) {

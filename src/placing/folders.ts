@@ -42,10 +42,11 @@ export async function withFilesForFolders(
 
 function requireWholeFiles({ all, within }: TextEdit, [folder = ""]: readonly string[]): void {
   if (within) throw new UsageError(`${quoted(folder)} is a folder, and a target is lines of one file. Name that file.`);
-  if (!all)
+  if (!all) {
     throw new UsageError(
       say`${quoted(folder)} is a folder. ${ours(say`Add ${flag("all")} to replace in all its files, or name one.`, "Name a file in it.")}`,
     );
+  }
 }
 
 async function nowhere(survey: Survey, edit: TextEdit, folders: readonly string[]): Promise<Error> {

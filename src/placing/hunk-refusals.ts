@@ -11,8 +11,8 @@ const CONTEXT_LINES = 2;
 const MAX_SHOWN_LINES = 40;
 
 function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: Words] {
-  const starts = spans.map(({ from }) => `${from}`);
-  const several = `fits several places (lines ${listed(starts, starts.length)})`;
+  const starts = spans.map(({ from }) => from);
+  const several = `fits several places (lines ${starts.join(", ")})`;
   switch (problem) {
     case "ambiguous":
       return [
@@ -39,7 +39,8 @@ function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: Wor
     case "past the end":
       return [`starts at line ${chunk.statedLine}, past the end`, "Give it a context line."];
     case "missing": {
-      const where = chunk.atEnd ? " at the end of the file" : chunk.headings.length > 0 ? " under its heading" : "";
+      const underHeading = chunk.headings.length > 0 ? " under its heading" : "";
+      const where = chunk.atEnd ? " at the end of the file" : underHeading;
       return [
         `was not found${where} (it starts with ${quoted(oldLinesOf(chunk)[0]?.text)})`,
         say`Make its context and '-' lines match the file${ours(", or use edit with anchors")}.`,
@@ -59,9 +60,11 @@ export function misfitError(
   const [what, remedy] = describe(misfit);
   const showsLines = file !== undefined && spans.length > 0;
   const showsFits = problem === "ambiguous" || problem === "stale number" || problem === "wrong depth";
-  const ending = !showsLines ? "." : showsFits ? ":" : ". The closest lines:";
+  const leadIn = showsFits ? ":" : ". The closest lines:";
   const excerpts = new Excerpts(session);
-  excerpts.say(`Hunk ${number} of '${name}' (line ${chunk.patchLine} of the patch) ${what}${ending}`);
+  excerpts.say(
+    `Hunk ${number} of '${name}' (line ${chunk.patchLine} of the patch) ${what}${showsLines ? leadIn : "."}`,
+  );
   const shortened = ({ from, to }: LineSpan): LineSpan =>
     widen({ from, to: Math.min(to, from + MAX_SHOWN_LINES) }, CONTEXT_LINES);
   const lines = showsLines ? excerpts.show(file, spans.map(shortened)) : [];

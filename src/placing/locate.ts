@@ -1,11 +1,10 @@
 import { unseenSinceLook } from "../anchors/interior.ts";
 import { type Resolution, resolveTargets } from "../anchors/resolve.ts";
 import { UsageError } from "../errors.ts";
-import type { Place, Target } from "../requests/target.ts";
-import { formatPlace, isBare, positionsOf } from "../requests/target.ts";
+import { formatPlace, isBare, type Place, positionsOf, type Target } from "../requests/target.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import type { LineSpan } from "../text/sorted.ts";
-import { counted } from "../wording.ts";
+import { pastTheEnd } from "../wording.ts";
 import { type CallKind, type Failure, refusalOf } from "./target-refusals.ts";
 
 /** A target of one edit. */
@@ -68,12 +67,12 @@ async function resolveIn(session: Session, file: OpenText, targets: readonly Tar
 
 /** @throws UsageError unless the target is lines that exist. */
 export function requireLines({ file: { text }, place }: Wanted, { from, to }: LineSpan): void {
-  if (from > to)
+  if (from > to) {
     throw new UsageError(`The range ${formatPlace(place)} ends before it starts. Put the earlier line first.`);
+  }
   if (from === 0) throw new UsageError("Line 0 is the top of the file, where you can only insert. Lines count from 1.");
   if (text.hasLine(to)) return;
   throw new UsageError(
-    `Line ${to} is past the end of '${text.name}', which has ${counted(text.lineCount(), "line")}. ` +
-      "Name lines that exist; insert past the end appends.",
+    `${pastTheEnd(to, text.name, text.lineCount())} Name lines that exist; insert past the end appends.`,
   );
 }

@@ -50,8 +50,7 @@ export function carryPieces(journey: Journey, edit: MoveEdit, number: number): {
   const end = target.lineCount();
   const change = insertionAt(target, edit.side, beside ?? { from: end, to: end }, lines);
   if (edit.reindent) change.lines = reindented(lines, indentationFor(target, change.from, beside));
-  if (target.size === 0)
-    change.endings = Array(lines.length).fill(source.format.encoding.decode(source.endingNear(span.from)));
+  if (target.size === 0) change.endings = Array(lines.length).fill(source.endingNear(span.from));
   const block = {
     lines: lines.length,
     isShifted: edit.reindent && change.lines.at(0) !== lines.at(0),

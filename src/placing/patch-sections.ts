@@ -7,8 +7,7 @@ import { splicesOf, viewFor } from "../patch/apply.ts";
 import type { Chunk, FilePatch, Patch } from "../patch/model.ts";
 import { placeChunks } from "../patch/place.ts";
 import { restsOnStaleNumber } from "../patch/stale-numbers.ts";
-import type { Words } from "../phrase.ts";
-import { flag, ours, say } from "../phrase.ts";
+import { flag, ours, say, type Words } from "../phrase.ts";
 import { isText, type Session } from "../session/session.ts";
 import { previewOf } from "../text/new-lines.ts";
 import { wholeOf } from "../text/source.ts";
@@ -58,13 +57,16 @@ export class Applier {
       const file = clash && this.draft.at(clash)?.path;
       if (file) throw refusal(file, `is added as a file, so '${destination.name}' cannot be inside it.`);
     }
-    const note = `the context of ${listed(this.#loose)} differed from the file in white space or punctuation; the file's own was kept.`;
-    if (this.#loose.length > 0) this.draft.notes.push(note);
+    if (this.#loose.length === 0) return;
+    this.draft.notes.push(
+      `the context of ${listed(this.#loose)} differed from the file in white space or punctuation; the file's own was kept.`,
+    );
   }
 
   #get(path: ProjectPath): DraftFile {
-    if (this.draft.wasRemoved(path))
+    if (this.draft.wasRemoved(path)) {
       throw refusal(path, "was moved or deleted earlier in the patch. Use its new name.");
+    }
     return this.draft.get(path);
   }
 
@@ -82,8 +84,9 @@ export class Applier {
   /** @throws PatchFailedError unless a file may be put at `path`. */
   #free(path: ProjectPath): ProjectPath {
     if (!this.draft.exists(path)) return path;
-    if (!this.force)
+    if (!this.force) {
       throw refusal(path, say`already exists. Update it instead${ours(say`, or add ${flag("force")} to replace it`)}.`);
+    }
     refuseLink(path);
     return path;
   }
@@ -96,8 +99,9 @@ export class Applier {
     if (isRename(step)) this.draft.put(file, this.#free(destination));
     if (section.kind !== "delete") return;
     const leftOver = section.namesAllLines && TextFile.open(path.name, file.content, this.session.encoding).hasLine(1);
-    if (leftOver)
+    if (leftOver) {
       throw refusal(path, "has lines that the patch does not remove. Read it, and send a patch of all of it.");
+    }
     this.#remove(path);
   }
 
@@ -132,8 +136,9 @@ export class Applier {
     if (doubt) throw misfitError(session, name, untouched, doubt);
 
     const added = chunks.flatMap(({ lines }) => lines.filter(({ sign }) => sign === "+").map(({ text }) => text));
-    for (const [index, { isLoose }] of placed.entries())
+    for (const [index, { isLoose }] of placed.entries()) {
       if (isLoose) this.#loose.push(`hunk ${index + 1} of '${name}'`);
+    }
     file.content = content.followedBy(splicesOf(parsed, view, placed));
     file.edits += chunks.length;
     file.preview ||= previewOf(added);
@@ -141,11 +146,12 @@ export class Applier {
 }
 
 function refuseLink(path: ProjectPath): void {
-  if (path.isLink)
+  if (path.isLink) {
     throw refusal(
       path,
       say`is a symbolic link, which patch does not move, replace or delete. ${ours("Use mv or rm.", "Ask the user.")}`,
     );
+  }
 }
 
 function refusal({ name }: ProjectPath, problem: Words): PatchFailedError {

@@ -74,8 +74,9 @@ export class TaggedTargets {
     const bearers = tags.bearers(tag).filter((bearer) => bearer.path === path.real);
     const [identity, rival] = new Set(bearers.map((bearer) => bearer.identity));
     const present = source.identity();
-    if (identity === undefined)
+    if (identity === undefined) {
       return tags.fits(tag, path.real, present) ? { identity: present, witnesses: [] } : undefined;
+    }
     if (rival !== undefined) return undefined;
     const historyOf = (agent: string): TaggedHistory =>
       agent === caller ? this.#own : new TaggedHistory(new FileLedger(store, agent, path.real, text, present));

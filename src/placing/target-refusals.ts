@@ -1,15 +1,11 @@
-import type { Refusal } from "../anchors/explain.ts";
-import { shorten } from "../anchors/explain.ts";
+import { type Refusal, shorten } from "../anchors/explain.ts";
 import { AmbiguousAnchorError, StaleAnchorError } from "../errors.ts";
-import type { Place } from "../requests/target.ts";
-import { formatPlace, positionsOf } from "../requests/target.ts";
+import { formatPlace, type Place, positionsOf } from "../requests/target.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { Excerpts } from "../showing/excerpts.ts";
-import type { ShownLine } from "../text/anchor.ts";
-import { formatAnchor } from "../text/anchor.ts";
+import { formatAnchor, type ShownLine } from "../text/anchor.ts";
 import { Budget } from "../text/budget.ts";
-import type { LineSpan } from "../text/sorted.ts";
-import { widen } from "../text/sorted.ts";
+import { type LineSpan, widen } from "../text/sorted.ts";
 import { counted, listed } from "../wording.ts";
 
 const CANDIDATE_CONTEXT = 2;
@@ -96,9 +92,9 @@ export function refusalOf(session: Session, failures: Failure[], { isBatch, isDr
       positionsOf(place).some(({ line, hash }) => line === shown.line && hash === shown.hash),
     );
     const anchors = listed(refused.map(formatAnchor));
-    if (refused.length > 0 && isDryRun)
+    if (refused.length > 0 && isDryRun) {
       excerpts.say(`A dry run renews no anchor: read these lines before you use ${anchors}.`);
-    else if (refused.length > 0) {
+    } else if (refused.length > 0) {
       excerpts.say(`From now on, ${anchors} means what is shown here.`);
       session.ledgerOf(file).show({ firm: refused.map(({ line }) => ({ from: line, to: line })) });
     }

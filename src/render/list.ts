@@ -1,6 +1,5 @@
 import type { ListEntry, ListResult } from "../commands/list.ts";
-import type { Words } from "../phrase.ts";
-import { argument, flag, say } from "../phrase.ts";
+import { argument, flag, say, type Words } from "../phrase.ts";
 import { escapeCell } from "../wording.ts";
 import type { Answer } from "./answer.ts";
 import { folderLines } from "./brief.ts";
@@ -20,13 +19,15 @@ function rowOf({ path, type, size, modified }: ListEntry): string[] {
 }
 
 export function renderList({ entries, cutBy, ignored, notes }: ListResult, style: Style): Answer {
-  if (entries.length === 0 && !cutBy)
+  if (entries.length === 0 && !cutBy) {
     return { body: [say`No files or folders found. ${ignoredSentence(ignored)}`], notes };
+  }
   const body = [verbatim(style.isBrief ? folderLines(entries) : style.table([HEAD, ...entries.map(rowOf)]))];
   const lift = argument(cutBy === "limit" ? "limit" : "maxBytes");
-  if (cutBy)
+  if (cutBy) {
     body.push(
       say`[${entries.length} shown, and there are more; name a folder, use ${argument("glob")}, or raise ${lift}]`,
     );
+  }
   return { body, notes };
 }

@@ -1,14 +1,14 @@
 import type { ReadFile, ReadInput, ReadResult } from "../commands/read.ts";
 import type { MessagePart } from "../errors.ts";
-import type { Words } from "../phrase.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, say, type Words } from "../phrase.ts";
 import type { Answer } from "./answer.ts";
 import { gapIn, isHeaded, type Style, verbatim } from "./style.ts";
 
 function footer({ lines, totalLines, next }: ReadFile): Words {
   const [first, last] = [lines[0], lines.at(-1)];
-  if (!first || !last)
+  if (!first || !last) {
     return say`[no line fits the budget; raise ${argument("maxBytes")} and continue with ${argument("lines", `${next}`)}]`;
+  }
   return say`[lines ${first.line}-${last.line}${totalLines === null ? "" : ` of ${totalLines}`}; continue with ${argument("lines", `${next}`)}]`;
 }
 

@@ -1,8 +1,7 @@
 import type { OneOrMore } from "../commands/command.ts";
 import type { AnchoredLine, Region, Tagged } from "../commands/results.ts";
 import type { MessagePart } from "../errors.ts";
-import type { Spelling } from "../phrase.ts";
-import { AS_FLAGS } from "../phrase.ts";
+import { AS_FLAGS, type Spelling } from "../phrase.ts";
 import { formatLines, formattedBytes } from "../text/anchor.ts";
 import { escapeName } from "../wording.ts";
 

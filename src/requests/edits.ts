@@ -1,14 +1,11 @@
 import type { OneOrMore } from "../commands/command.ts";
 import type { EditInput } from "../commands/edit.ts";
 import { UsageError } from "../errors.ts";
-import type { Words } from "../phrase.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, say, type Words } from "../phrase.ts";
 import { closest } from "../text/closest.ts";
-import type { NewLines } from "../text/new-lines.ts";
-import { linesOfContent } from "../text/new-lines.ts";
+import { linesOfContent, type NewLines } from "../text/new-lines.ts";
 import { quoted } from "../wording.ts";
-import type { Place } from "./target.ts";
-import { parsePlace, positionsOf } from "./target.ts";
+import { type Place, parsePlace, positionsOf } from "./target.ts";
 
 export interface LineEdit {
   action: "replace" | "insert" | "insert-after" | "delete";

@@ -1,8 +1,7 @@
 import { EDIT, type EditInput } from "../commands/edit.ts";
 import { UsageError } from "../errors.ts";
 import { inEntry } from "../input/check.ts";
-import type { Words } from "../phrase.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, say, type Words } from "../phrase.ts";
 import { type Edit, editByLine, editByText, isUsed } from "./edits.ts";
 
 export type Form = "line" | "text" | "batch";
@@ -27,9 +26,14 @@ const FIELDS: Record<Form, (keyof EditInput)[]> = {
 };
 const DESCRIPTIONS: Record<Form, Words> = { line: "an edit by line", text: argument("find"), batch: argument("edits") };
 
+function formMeant({ edits, find, action }: EditInput): Form {
+  if (isUsed(edits)) return "batch";
+  return isUsed(find) || (find !== undefined && action === undefined) ? "text" : "line";
+}
+
+/** @throws UsageError for a field of another form. */
 function formOf(input: EditInput): Form {
-  const isText = isUsed(input.find) || (input.find !== undefined && input.action === undefined);
-  const form = isUsed(input.edits) ? "batch" : isText ? "text" : "line";
+  const form = formMeant(input);
   for (const [other, fields] of Object.entries(FIELDS) as [Form, (keyof EditInput)[]][]) {
     const stray = other === form ? undefined : fields.find((field) => isUsed(input[field]));
     if (!stray) continue;

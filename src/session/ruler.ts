@@ -1,7 +1,6 @@
 import type { AnchoredLine, Tagged } from "../commands/results.ts";
 import type { MessagePart } from "../errors.ts";
-import type { Spelling } from "../phrase.ts";
-import { AS_FLAGS } from "../phrase.ts";
+import { AS_FLAGS, type Spelling } from "../phrase.ts";
 
 /** The bytes that things take in the caller's answer. It comes from the renderer, so no operation knows a format. */
 export interface Ruler {

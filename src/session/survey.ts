@@ -1,9 +1,9 @@
+import type { OneOrMore } from "../commands/command.ts";
 import { TooLargeError } from "../errors.ts";
 import { attempt } from "../fs/system.ts";
 import { type Entry, inPathOrder, pathOf, Walk } from "../fs/walk.ts";
 import { MAX_LINE_BYTES, MB } from "../limits.ts";
-import type { Words } from "../phrase.ts";
-import { argument, say } from "../phrase.ts";
+import { argument, say, type Words } from "../phrase.ts";
 import { Findings } from "../search/findings.ts";
 import type { Pattern } from "../search/pattern.ts";
 import type { Hit, PassedOver } from "../search/scan.ts";
@@ -12,8 +12,8 @@ import type { OpenText, Session } from "./session.ts";
 
 /** Which files to look through. */
 export interface Scope {
-  path?: string | readonly string[];
-  glob?: string | readonly string[];
+  path?: OneOrMore;
+  glob?: OneOrMore;
   noIgnore?: boolean;
 }
 

@@ -1,6 +1,5 @@
 import { MB } from "../limits.ts";
-import type { Words } from "../phrase.ts";
-import { argument, ours, say } from "../phrase.ts";
+import { argument, ours, say, type Words } from "../phrase.ts";
 import { isAllUtf8 } from "../text/format.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { memorySource } from "../text/source.ts";

@@ -1,6 +1,5 @@
 import type { MessagePart } from "../errors.ts";
-import type { Words } from "../phrase.ts";
-import { argument, ours, say } from "../phrase.ts";
+import { argument, ours, say, type Words } from "../phrase.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import type { ShownLine } from "../text/anchor.ts";
 import { Budget, fitted } from "../text/budget.ts";

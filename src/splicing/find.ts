@@ -138,8 +138,9 @@ function bytesBefore(file: TextFile, offset: number): Buffer {
   const { encoding, markLength } = file.format;
   let start = Math.max(markLength, offset - LONGEST_CHARACTER);
   if (encoding.mark.length === 0) {
-    while (start > markLength && (file.unitAt(start - 1) ?? 0) >= LOWEST_TRAIL_BYTE && offset - start < STREAM_BYTES)
+    while (start > markLength && (file.unitAt(start - 1) ?? 0) >= LOWEST_TRAIL_BYTE && offset - start < STREAM_BYTES) {
       start--;
+    }
   }
   return file.bytes(start, offset);
 }

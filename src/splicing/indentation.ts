@@ -1,6 +1,5 @@
 import { KB } from "../limits.ts";
-import type { Words } from "../phrase.ts";
-import { flag, say } from "../phrase.ts";
+import { flag, say, type Words } from "../phrase.ts";
 import { mappedLines } from "../text/new-lines.ts";
 import { textsOf } from "../text/passages.ts";
 import type { TextFile } from "../text/text-file.ts";
@@ -28,8 +27,9 @@ export function missingIndentation(file: TextFile, change: LineChange): string {
 /** For an insertion after a line, which takes the indentation of the next one. */
 export function noteOnLeavingBlock(file: TextFile, change: LineChange): string | undefined {
   const { indentation, isBlank } = indentationAt(file, change.from - 1);
-  if (isBlank || !leavesIndentationOut(change) || missingIndentation(file, change).length >= indentation.length)
+  if (isBlank || !leavesIndentationOut(change) || missingIndentation(file, change).length >= indentation.length) {
     return undefined;
+  }
   return `line ${change.from} is indented less than the line that it follows (${describeIndentation(indentation)}). If it belongs in that block, indent it.`;
 }
 

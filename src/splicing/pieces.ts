@@ -34,16 +34,14 @@ function mostBytes(lines: NewLines): number {
 }
 
 export function linePiece(file: TextFile, { from, removed, lines, beside, endings }: LineChange, edit: number): Piece {
-  const { encoding } = file.format;
-  const endingNear = (line: number): string => encoding.decode(file.endingNear(line));
   const offset = file.startOf(from);
-  let ending = removed > 0 ? "" : endingNear(beside);
+  let ending = removed > 0 ? "" : file.endingNear(beside);
   // Pages that are never written cost nothing, and a copy of huge content would.
   const room = lines.length > LINES_AT_ONCE ? Buffer.allocUnsafeSlow(mostBytes(lines)) : undefined;
   let insert: Buffer = NO_BYTES;
   let [text, index] = ["", 0];
   for (const line of lines) {
-    ending = endings?.[index] ?? (index < removed ? endingNear(from + index) : ending);
+    ending = endings?.[index] ?? (index < removed ? file.endingNear(from + index) : ending);
     text += line + ending;
     if (++index % LINES_AT_ONCE !== 0 && index < lines.length) continue;
     const bytes = file.encode(text);
@@ -51,7 +49,7 @@ export function linePiece(file: TextFile, { from, removed, lines, beside, ending
     text = "";
   }
   const length = file.startOf(from + removed) - offset;
-  const lastEndingBytes = lines.length > 0 ? ending.length * encoding.unit : 0;
+  const lastEndingBytes = lines.length > 0 ? ending.length * file.format.encoding.unit : 0;
   return { offset, length, insert, edit, lastEndingBytes };
 }
 
@@ -102,7 +100,7 @@ function settleFileEnd(file: TextFile, pieces: Piece[], finalNewline: boolean): 
   const first = pieces[start];
   if (!first) return;
   if (first.offset === file.size && file.lacksFinalNewline()) {
-    first.insert = Buffer.concat([file.endingNear(file.lineCount()), first.insert]);
+    first.insert = Buffer.concat([file.encode(file.endingNear(file.lineCount())), first.insert]);
   }
   if (finalNewline) return;
 

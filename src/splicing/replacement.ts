@@ -32,9 +32,7 @@ function textPart(file: TextFile, replacement: string): (match: Match) => Buffer
   const byEndings = new Map<string, Buffer>();
   return ({ offset, length }) => {
     const [firstLine, lastLine] = [file.lineAt(offset), file.lineAt(offset + Math.max(0, length - 1))];
-    const endings = Array.from({ length: lastLine - firstLine + 1 }, (_, index) =>
-      file.format.encoding.decode(file.endingNear(firstLine + index)),
-    );
+    const endings = Array.from({ length: lastLine - firstLine + 1 }, (_, index) => file.endingNear(firstLine + index));
     const key = endings.join();
     const bytes = byEndings.get(key) ?? file.encode(withEndings(replacement, endings));
     byEndings.set(key, bytes);
@@ -77,8 +75,9 @@ export async function replacedStretch(
     const splices = matches.map((match) => ({ offset: match.offset, length: match.length, insert: bytesFor(match) }));
     const content = new SplicedSource(file.source, splices);
     const end = last.offset + last.length;
-    for (const piece of piecesOf({ source: content, start: position, end: end + content.size - file.size }))
+    for (const piece of piecesOf({ source: content, start: position, end: end + content.size - file.size })) {
       sink(piece);
+    }
     position = end;
   }
   return { offset: start ?? 0, length: position - (start ?? 0) };

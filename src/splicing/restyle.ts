@@ -6,23 +6,14 @@ import { isAllUtf8 } from "../text/format.ts";
 import { type ByteSource, memorySource, piecesOf } from "../text/source.ts";
 import { TextFile } from "../text/text-file.ts";
 import { quoted } from "../wording.ts";
+import { commonest } from "./commonest.ts";
 
 const SAMPLED_LINES = 10_000;
-
-/** The ending that most of the file's lines have, if any has one. */
-function prevailingEnding(file: TextFile): string | undefined {
-  const counts = new Map<string, number>();
-  for (const { end, next } of file.lines(1, SAMPLED_LINES)) {
-    const ending = file.format.encoding.decode(file.bytes(end, next));
-    if (ending !== "") counts.set(ending, (counts.get(ending) ?? 0) + 1);
-  }
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
-}
 
 /** Streams UTF-8 `content` in the encoding, byte-order mark and prevailing line ending of `file`. */
 export function* restyle(content: ByteSource, file: TextFile): Generator<Uint8Array> {
   const { encoding, markLength } = file.format;
-  const ending = prevailingEnding(file);
+  const ending = commonest(file.lines(1, SAMPLED_LINES).map((line) => file.endingOf(line)));
   const isText = isAllUtf8(content);
   if (!isText && encoding.unit === 2) {
     throw new EncodingError(

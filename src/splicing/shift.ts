@@ -2,23 +2,24 @@ import { UsageError } from "../errors.ts";
 import { mappedLines, type NewLines } from "../text/new-lines.ts";
 import { textsOf } from "../text/passages.ts";
 import type { TextFile } from "../text/text-file.ts";
+import { commonest } from "./commonest.ts";
 import { describeIndentation, leadingSpace } from "./indentation.ts";
 
 const SAMPLED_LINES = 10_000;
 const USUAL_STEP = "    ";
+/** The stars of a block comment stand one column in, which is no step. */
+const STAR_OR_BLANK = /^\s*(\*(\s|\/|$)|$)/;
 
 /** A file's commonest increase of indentation. */
 export function stepOf(file: TextFile): string {
-  const counts = new Map<string, number>();
-  let above = "";
-  // The stars of a block comment stand one column in.
-  for (const text of textsOf(file, 1, SAMPLED_LINES).filter((line) => !/^\s*(\*(\s|\/|$)|$)/.test(line))) {
-    const own = leadingSpace(text);
-    const step = own.startsWith(above) ? own.slice(above.length) : "";
-    if (step !== "") counts.set(step, (counts.get(step) ?? 0) + 1);
-    above = own;
-  }
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? USUAL_STEP;
+  const indents = textsOf(file, 1, SAMPLED_LINES)
+    .filter((line) => !STAR_OR_BLANK.test(line))
+    .map(leadingSpace);
+  const steps = indents.map((own, index) => {
+    const above = indents[index - 1] ?? "";
+    return own.startsWith(above) ? own.slice(above.length) : "";
+  });
+  return commonest(steps) ?? USUAL_STEP;
 }
 
 /**

@@ -1,12 +1,5 @@
 import type { Database } from "bun:sqlite";
-
-export interface Checkpoint {
-  agent: string;
-  name: string;
-  /** The number of the latest change before it. */
-  after: number;
-  time: number;
-}
+import type { LoggedCheckpoint } from "../commands/log.ts";
 
 /** Numbers are never given twice, so this also counts changes that have been pruned. */
 export function latestNumber(database: Database): number {
@@ -14,13 +7,13 @@ export function latestNumber(database: Database): number {
 }
 
 /** A name that is used again moves. */
-export function putCheckpoint(database: Database, root: string, { agent, name, after, time }: Checkpoint): void {
+export function putCheckpoint(database: Database, root: string, { agent, name, after, time }: LoggedCheckpoint): void {
   database.run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?)", [root, agent, name, after, time]);
 }
 
 /** Every agent's, oldest first. */
-export function checkpointsOf(database: Database, root: string): Checkpoint[] {
+export function checkpointsOf(database: Database, root: string): LoggedCheckpoint[] {
   return database
-    .query<Checkpoint, [string]>("SELECT agent, name, after, time FROM checkpoints WHERE root = ? ORDER BY rowid")
+    .query<LoggedCheckpoint, [string]>("SELECT agent, name, after, time FROM checkpoints WHERE root = ? ORDER BY rowid")
     .all(root);
 }

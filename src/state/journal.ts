@@ -1,21 +1,12 @@
 import type { Database } from "bun:sqlite";
 import { sep } from "node:path";
+import type { LogEntry } from "../commands/log.ts";
 import type { Owner } from "../fs/attributes.ts";
 import type { EntryType } from "../fs/file-source.ts";
 import { hasHappened, unconfirmedChanges } from "./unconfirmed.ts";
 
 /** What the log says of one file's change. It never holds replaced text. */
-export interface LogFacts {
-  kind: "Write" | "Edit" | "MultiEdit" | "Delete" | "Move" | "Undo";
-  /** The first changed line, for an `Edit`. */
-  line: number | null;
-  /** The first characters of the new content, and whether there were more. */
-  preview: string;
-  more: boolean;
-  removed: number;
-  added: number;
-  edits: number;
-}
+export type LogFacts = Pick<LogEntry, "kind" | "line" | "preview" | "more" | "removed" | "added" | "edits">;
 
 /** How to take one file's change back. */
 export interface UndoFacts {

@@ -37,6 +37,10 @@ export class Budget {
     }
     return { taken, complete: true };
   }
+
+  takeTexts(texts: Iterable<string>): { taken: string[]; complete: boolean } {
+    return this.take(texts, (text) => Buffer.byteLength(text));
+  }
 }
 
 /** A cut answer that fills this share of the budget is not worth another round. */

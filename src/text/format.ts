@@ -19,6 +19,11 @@ export interface Format {
   loneCrEndsLine: boolean;
 }
 
+/** Whether equal text has equal bytes, at equal offsets, in both. */
+export function storeAlike(one: Format, other: Format): boolean {
+  return one.encoding === other.encoding && one.markLength === other.markLength;
+}
+
 /** Tells a file's format from its first `HEAD_BYTES`. A byte-order mark outranks the caller's `named` encoding. */
 export function detectFormat(head: Buffer, named?: Encoding): Format | "binary" | "stray-nul" | "utf-32" {
   if (head.length >= 4 && [0xfffe0000, 0x0000feff].includes(head.readUInt32BE())) return "utf-32";

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { type Hunk, hunksOf } from "./hunks.ts";
+import { type Hunk, hunksOf, newSpan, oldSpan } from "./hunks.ts";
 import type { Splice } from "./splice.ts";
 import type { TextFile } from "./text-file.ts";
 
@@ -20,16 +20,13 @@ export function differingLines(before: TextFile, after: TextFile, splices: reado
   return hunks;
 }
 
-function wholeLine(file: TextFile, number: number): Buffer {
-  return file.bytes(file.startOf(number), file.startOf(number + 1));
-}
-
 function refine(before: TextFile, after: TextFile, hunk: Hunk): Hunk[] {
   if (hunk.removed === 0 && hunk.added === 0) return [];
   if (hunk.removed === 0 || hunk.added === 0 || hunk.removed + hunk.added > MAX_REFINED_LINES) return [hunk];
   // The most common hunk needs no search.
-  if (hunk.removed === 1 && hunk.added === 1)
-    return wholeLine(before, hunk.oldLine).equals(wholeLine(after, hunk.newLine)) ? [] : [hunk];
+  if (hunk.removed === 1 && hunk.added === 1) {
+    return before.bytesIn(oldSpan(hunk)).equals(after.bytesIn(newSpan(hunk))) ? [] : [hunk];
+  }
   const keys = (file: TextFile, from: number, count: number): bigint[] =>
     Array.from(file.lines(from, from + count - 1), (line) =>
       Bun.hash.wyhash(file.bytesOf(line), BigInt(line.next - line.end)),

@@ -1,5 +1,5 @@
 import { firstIndex } from "./sorted.ts";
-import { type ByteRange, type ByteSource, memorySource, piecesOf, readBytes } from "./source.ts";
+import { type ByteRange, type ByteSource, memorySource, piecesOf, readBytes, wholeOf } from "./source.ts";
 
 /** Replaces `length` bytes at `offset`. Lists of splices are in file order and never overlap. */
 export interface Splice {
@@ -9,7 +9,8 @@ export interface Splice {
   /** Set where it inserts whole lines that were moved or shifted. */
   block?: {
     lines: number;
-    isShifted: boolean /** The line of the same file that they started at. */;
+    isShifted: boolean;
+    /** The line of the same file that they started at. */
     movedFrom?: number;
   };
 }
@@ -19,7 +20,7 @@ export function insertedLength({ insert }: Splice): number {
 }
 
 function insertedRange({ insert }: Splice): ByteRange {
-  return insert instanceof Uint8Array ? { source: memorySource(insert), start: 0, end: insert.length } : insert;
+  return insert instanceof Uint8Array ? wholeOf(memorySource(insert)) : insert;
 }
 
 /** A source as it would be after some splices, without copying it. */
@@ -114,4 +115,8 @@ export function inverseOf({ base, splices, starts }: SplicedSource): Splice[] {
     length: insertedLength(splice),
     insert: { source: base, start: splice.offset, end: splice.offset + splice.length },
   }));
+}
+
+export function replacedBy(base: ByteSource, content: ByteSource): SplicedSource {
+  return new SplicedSource(base, [{ offset: 0, length: base.size, insert: wholeOf(content) }]);
 }

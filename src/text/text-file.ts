@@ -4,6 +4,7 @@ import { argument, ours, say } from "../phrase.ts";
 import { type Encoding, isAsciiText, UTF8 } from "./encoding.ts";
 import { CR, detectFormat, type Format, HEAD_BYTES, isAllUtf8, LF } from "./format.ts";
 import { LineIndex } from "./line-index.ts";
+import type { LineSpan } from "./sorted.ts";
 import { type ByteSource, readBytes } from "./source.ts";
 
 export interface Line {
@@ -145,18 +146,28 @@ export class TextFile {
     return this.bytes(line.start, line.end);
   }
 
+  /** Whole lines as stored, with their endings. */
+  bytesIn({ from, to }: LineSpan): Buffer {
+    return this.bytes(this.startOf(from), this.startOf(to + 1));
+  }
+
   textOf(line: Line): string {
     return this.format.encoding.decode(this.bytesOf(line));
   }
 
+  /** Empty for a last line that has none. */
+  endingOf({ end, next }: Line): string {
+    return this.format.encoding.decode(this.bytes(end, next));
+  }
+
   /** The ending that a new line takes in place of, or beside, line `number`. */
-  endingNear(number: number): Buffer {
+  endingNear(number: number): string {
     // Past the end, the last line may have none either.
     for (const candidate of [number, number - 1, number - 2]) {
       const line = this.line(candidate);
-      if (line && line.end < line.next) return this.bytes(line.end, line.next);
+      if (line && line.end < line.next) return this.endingOf(line);
     }
-    return this.format.encoding.encode("\n");
+    return "\n";
   }
 
   /** Whether the file's bytes are in some encoding that nobody has named. Reads the whole file. */

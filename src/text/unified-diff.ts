@@ -2,7 +2,7 @@ import type { Hunk } from "./hunks.ts";
 import { differingLines } from "./line-diff.ts";
 import { NO_SOURCE } from "./source.ts";
 import type { Splice } from "./splice.ts";
-import { type Line, TextFile } from "./text-file.ts";
+import { TextFile } from "./text-file.ts";
 
 const CONTEXT = 3;
 
@@ -48,8 +48,9 @@ export class FileDiff {
     if (to && !from) yield `new file mode ${to.mode}\n`;
     if (from && !to) yield `deleted file mode ${from.mode}\n`;
     if (from && to && from.mode !== to.mode) yield `old mode ${from.mode}\nnew mode ${to.mode}\n`;
-    if (from && to && from.path !== to.path)
+    if (from && to && from.path !== to.path) {
       yield `rename from ${quotePath(from.path)}\nrename to ${quotePath(to.path)}\n`;
+    }
     if (this.splices.length === 0) return;
 
     const [oldLabel, newLabel] = [from ? oldName : "/dev/null", to ? newName : "/dev/null"];
@@ -69,10 +70,6 @@ export class FileDiff {
     this.#hunks ??= this.#before && this.#after && differingLines(this.#before, this.#after, this.splices);
     return this.#hunks;
   }
-}
-
-function withEnding(file: TextFile, line: Line): string {
-  return file.textOf(line) + file.format.encoding.decode(file.bytes(line.end, line.next));
 }
 
 function groupHunks(hunks: readonly Hunk[]): Hunk[][] {
@@ -110,7 +107,7 @@ function* groupLines(before: TextFile, after: TextFile, group: readonly Hunk[]):
 
 function* signed(sign: string, file: TextFile, from: number, count: number): Generator<string> {
   for (const line of file.lines(from, from + count - 1)) {
-    const text = sign + withEnding(file, line);
+    const text = sign + file.textOf(line) + file.endingOf(line);
     if (line.end === line.next) yield `${text}\n\\ No newline at end of file\n`;
     else yield text.endsWith("\n") ? text : `${text}\n`;
   }

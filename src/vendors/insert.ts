@@ -7,7 +7,7 @@ import type { OpenText, Session } from "../session/session.ts";
 import { assemble, linePiece } from "../splicing/pieces.ts";
 import { linesOfContent, previewOf } from "../text/new-lines.ts";
 import { SplicedSource } from "../text/splice.ts";
-import { counted, quoted } from "../wording.ts";
+import { pastTheEnd, quoted } from "../wording.ts";
 
 export interface InsertInput {
   path: string;
@@ -45,9 +45,7 @@ function presentLine(session: Session, file: OpenText, line: number): number {
   if (viewed.kind === "found") return viewed.line;
   const name = quoted(text.name);
   if (viewed.kind === "unseen" && !text.hasLine(line)) {
-    throw new UsageError(
-      `Line ${line} is past the end of ${name}, which has ${counted(text.lineCount(), "line")}. Give an \`insert_line\` up to that.`,
-    );
+    throw new UsageError(`${pastTheEnd(line, text.name, text.lineCount())} Give an \`insert_line\` up to that.`);
   }
   const now = viewed.kind === "doubtful" ? viewed.line : line;
   const problem = {

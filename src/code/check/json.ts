@@ -1,5 +1,6 @@
 import type { Code, SyntaxFault } from "../types.ts";
-import { blanked, faultAt, quoted } from "./text.ts";
+import { complaintOf } from "./quick.ts";
+import { blanked, faultAt, firstWordOf } from "./text.ts";
 
 /** Files whose readers take comments and trailing commas. */
 const LENIENT_NAME =
@@ -49,17 +50,12 @@ function firstFault(text: string): SyntaxFault | undefined {
     else if (/^\/[/*]/.test(token)) return faultAt(text, index, "comment in plain JSON");
     else if (wanted === "," && /^["{[\w-]/.test(token)) return faultAt(text, last.index, "missing ,");
     else if (token.startsWith('"') && !isScalar(token)) return faultAt(text, index, "unclosed or invalid string");
-    else return faultAt(text, index, `unexpected ${quoted(token)}`);
+    else return faultAt(text, index, `unexpected ${firstWordOf(token)}`);
     last = { token, index };
   }
   return wanted === "end" ? undefined : faultAt(text, last.index, `missing ${closers.at(-1) ?? "value"}`);
 }
 
 function isScalar(token: string): boolean {
-  try {
-    JSON.parse(token);
-    return true;
-  } catch {
-    return false;
-  }
+  return complaintOf(JSON, token) === undefined;
 }

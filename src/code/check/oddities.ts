@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { anyOf, BLOCK_COMMENT, blanked, faultAt, quoted } from "./text.ts";
+import { anyOf, BLOCK_COMMENT, blanked, faultAt, firstWordOf } from "./text.ts";
 import { type Fault, faultOn } from "./tree.ts";
 
 /** Finds faults that a grammar lets pass. */
@@ -33,7 +33,7 @@ export function doubled(kinds: string): Oddity {
     root
       .descendantsOfType(kinds.split(" "))
       .filter((node) => node.text === node.previousNamedSibling?.text)
-      .map((node) => faultOn(node, `repeated ${quoted(node.text)}`));
+      .map((node) => faultOn(node, `repeated ${firstWordOf(node.text)}`));
 }
 
 const BASH_OPENER = /^(then|else|do|\{)$/;

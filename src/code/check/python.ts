@@ -110,12 +110,14 @@ function layoutFaults(statements: readonly Statement[]): Fault[] {
 /** What is wrong with a statement inside blocks that have these heads, outermost first. */
 function placeFault(word: string, code: string, heads: readonly string[]): string | undefined {
   const scope = heads.findLastIndex((head) => head === "def" || head === "class");
-  if (/^(return|yield|nonlocal)$/.test(word) && (word === "nonlocal" ? scope < 0 : heads[scope] !== "def"))
+  if (/^(return|yield|nonlocal)$/.test(word) && (word === "nonlocal" ? scope < 0 : heads[scope] !== "def")) {
     return `${word} outside a function`;
+  }
   const isInLoop = heads.slice(scope + 1).some((head) => head === "for" || head === "while");
   if (/^(break|continue)$/.test(word) && !isInLoop) return `${word} outside a loop`;
-  if (/^(if|elif|else|for|while|with|def|class|try|except|finally)$/.test(word) && !code.includes(":"))
+  if (/^(if|elif|else|for|while|with|def|class|try|except|finally)$/.test(word) && !code.includes(":")) {
     return "missing :";
+  }
   return /^(and|or|in|is|as)$/.test(word) ? `unexpected ${word}` : undefined;
 }
 

@@ -57,11 +57,11 @@ const script: Rule["exact"] = (code) => (text) => scriptFaults({ ...code, text }
 /** Bun's parsers of data name no line. */
 function dataReader(format: { parse(text: string): unknown }): Reader {
   return (text): SyntaxFault[] | undefined => {
-    const complaint = complaintOf(format, text);
+    const complaint = complaintOf(format, text)?.replace(/^\w+ Parse error: /, "");
     if (complaint === undefined) return [];
     // The parser met a limit of its own, and did not read on.
-    if (/^Maximum call stack|losslessly/.test(complaint.replace(/^\w+ Parse error: /, ""))) return undefined;
-    return [{ line: 0, message: complaint.replace(/^\w+ Parse error: /, "") }];
+    if (/^Maximum call stack|losslessly/.test(complaint)) return undefined;
+    return [{ line: 0, message: complaint }];
   };
 }
 

@@ -1,10 +1,11 @@
-import type { Code, SyntaxFault } from "../types.ts";
+import type { Code, LanguageName, SyntaxFault } from "../types.ts";
 
+const LOADERS: Partial<Record<LanguageName, Bun.JavaScriptLoader>> = { typescript: "ts", tsx: "tsx" };
 const DECLARATION_FILE = /\.d\.([^./]+\.)?[cm]?ts$/;
 
 /** Bun's parser on JavaScript or TypeScript. Gives undefined where it gave up for a reason other than syntax. */
 export function scriptFaults({ language, path, text }: Code): SyntaxFault[] | undefined {
-  const loader = language === "typescript" ? "ts" : language === "tsx" ? "tsx" : "jsx";
+  const loader = LOADERS[language] ?? "jsx";
   try {
     // Without `macro: false`, scanning runs code that the text imports.
     // @ts-expect-error Bun's types leave out `false`.

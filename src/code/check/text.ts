@@ -13,7 +13,7 @@ export function blanked(text: string): string {
 }
 
 /** The start of some code, short enough for a message. */
-export function quoted(code: string): string {
+export function firstWordOf(code: string): string {
   return /\S{1,24}/u.exec(code)?.[0] ?? "end of line";
 }
 

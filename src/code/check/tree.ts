@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { SyntaxFault } from "../types.ts";
-import { quoted } from "./text.ts";
+import { firstWordOf } from "./text.ts";
 
 /** A fault that may lie anywhere from its line to `lastLine`. */
 export interface Fault extends SyntaxFault {
@@ -22,7 +22,7 @@ export function parseFaults(root: Node): Fault[] {
     else if (node.isError) {
       const isShort = lastLine === node.startPosition.row + 1;
       faults.push({
-        ...faultOn(node, isShort ? `unexpected ${quoted(node.text)}` : "unfinished or misplaced code"),
+        ...faultOn(node, isShort ? `unexpected ${firstWordOf(node.text)}` : "unfinished or misplaced code"),
         lastLine,
       });
     } else if (flawed.length === 0) {

@@ -1,3 +1,5 @@
+import { firstIndex } from "../../text/sorted.ts";
+
 /** A text's lines, counted from 1, and the indices in it. */
 export class Lines {
   readonly #starts = [0];
@@ -11,13 +13,10 @@ export class Lines {
   }
 
   lineAt(index: number): number {
-    let [low, high] = [1, this.#starts.length];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (this.startOf(middle) <= index) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return Math.max(
+      1,
+      firstIndex(this.#starts.length, (row) => (this.#starts[row] as number) > index),
+    );
   }
 
   startOf(line: number): number {

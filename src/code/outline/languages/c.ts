@@ -58,8 +58,9 @@ const declaration: Rule = (node, place) =>
       const { at, isFunction } = declared(declarator);
       if (isFunction) return cFunction(at, place);
       const isConstant = startsWith(node, place, /(?:(?:static|extern|inline) )*const(?:expr)?\b/y);
-      if (functionKind(place) === "method" && !startsWith(node, place, /static (inline )?const|constexpr/y))
+      if (functionKind(place) === "method" && !startsWith(node, place, /static (inline )?const|constexpr/y)) {
         return undefined;
+      }
       return foundAt(at, isConstant ? "constant" : "variable", { name: nameOf(at) });
     }),
   );
@@ -80,10 +81,11 @@ function specifier(kind: string): Rule {
     const parent = body && node.parent;
     if (!parent || parent.type === "type_definition") return undefined;
     // In `struct a {…} b;` the variable stands for both.
-    if (field(parent, "declarator"))
+    if (field(parent, "declarator")) {
       return place.owner === "variable" || place.owner === "constant" ? undefined : foundAt(at, kind, { body });
-    const name = at ? nameOf(at) : kind === "enum" ? "enum" : "";
-    return { kind, name, at, body };
+    }
+    const unnamed = kind === "enum" ? "enum" : "";
+    return { kind, name: at ? nameOf(at) : unnamed, at, body };
   };
 }
 

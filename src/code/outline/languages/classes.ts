@@ -93,9 +93,8 @@ export const csharp: Row = {
 const kotlinClass: Rule = (node) => {
   const body = childOf(node, /class_body$/);
   const isInterface = node.children.some((child) => child.type === "interface");
-  return foundAt(field(node, "name"), isInterface ? "interface" : body?.type === "enum_class_body" ? "enum" : "class", {
-    body,
-  });
+  const classKind = body?.type === "enum_class_body" ? "enum" : "class";
+  return foundAt(field(node, "name"), isInterface ? "interface" : classKind, { body });
 };
 
 /** `describe("…") { … }`, in Kotlin and Swift alike. */

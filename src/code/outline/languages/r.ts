@@ -42,8 +42,9 @@ const call: Rule = (node, place) => {
   const [title, second] = values;
   if (title?.type !== "string") return undefined;
   if (!word.startsWith("set")) return testBlock(title, second);
-  if (word === "setClass")
+  if (word === "setClass") {
     return place.owner === "class" ? undefined : foundAt(title, "class", { body: second?.parent });
+  }
   const body = field(
     values.find((value) => value?.type === "function_definition"),
     "body",
