@@ -28,11 +28,12 @@ export async function checkSyntax(session: Session, outcomes: readonly Outcome[]
     .slice(0, TOLD_FILES)
     .map((outcome) => describe(outcome, !isDryRun && !session.strict && !session.showsNumbers));
   const others = broken.slice(TOLD_FILES).map(({ path }) => quoted(path.name));
-  if (others.length > 0) told.push(`syntax errors in ${counted(others.length, "more file")}: ${listed(others)}`);
-  if (!session.strict || broken.length === 0) return told;
+  const more = others.length > 0 ? [`syntax errors in ${counted(others.length, "more file")}: ${listed(others)}`] : [];
+  if (!session.strict || broken.length === 0) return [...told, ...more];
   const files = broken.map(({ path, faults }) => ({ path: path.name, syntaxErrors: faults }));
   const remedy = say`Nothing was changed${ours(say`, because of ${flag("strict")}`)}. Send all of the change in one call, or mend it.`;
-  throw new SyntaxCheckError([...told.map((one) => `This would leave a ${one}`), remedy], { files });
+  const wouldLeave = [...told.map((one) => `a ${one}`), ...more].map((what) => `This would leave ${what}`);
+  throw new SyntaxCheckError([...wouldLeave, remedy], { files });
 }
 
 async function faultsOf({ from, after, hunks, splices, kind }: Outcome): Promise<SyntaxFault[] | undefined> {

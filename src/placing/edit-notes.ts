@@ -8,7 +8,7 @@ import { missingIndentation } from "../splicing/indentation.ts";
 import { textsOf } from "../text/passages.ts";
 import { listed } from "../wording.ts";
 import type { Placed } from "./line-edits.ts";
-import type { Located, Wanted } from "./locate.ts";
+import type { Located, Wanted } from "./wanted.ts";
 
 /** Following a line can cost a pass over its file. */
 const CHECKED_NUMBERS = 20;

@@ -17,8 +17,9 @@ import { TextFile } from "../text/text-file.ts";
 import { notesOnPlaced, notesOnTargets } from "./edit-notes.ts";
 import { replaceAll, type Sought } from "./finds.ts";
 import { type Placed, placedAt } from "./line-edits.ts";
-import { type Located, locateAll, requireLines, type Wanted } from "./locate.ts";
+import { locateAll, requireLines } from "./locate.ts";
 import { carryPieces, indentationFor, shiftPiece } from "./moves-and-shifts.ts";
+import type { Located, Wanted } from "./wanted.ts";
 
 /** What a call does to one file. */
 interface FileWork {

@@ -3,7 +3,8 @@ import type { LineChange } from "../splicing/pieces.ts";
 import type { NewLines } from "../text/new-lines.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
-import { type Located, requireLines, type Wanted } from "./locate.ts";
+import { requireLines } from "./locate.ts";
+import type { Located, Wanted } from "./wanted.ts";
 
 export interface Placed extends Wanted {
   edit: LineEdit;

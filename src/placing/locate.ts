@@ -1,26 +1,12 @@
 import { unseenSinceLook } from "../anchors/interior.ts";
 import { type Resolution, resolveTargets } from "../anchors/resolve.ts";
 import { UsageError } from "../errors.ts";
-import { formatPlace, isBare, type Place, positionsOf, type Target } from "../requests/target.ts";
+import { formatPlace, isBare, positionsOf, type Target } from "../requests/target.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import { pastTheEnd } from "../wording.ts";
 import { type CallKind, type Failure, refusalOf } from "./target-refusals.ts";
-
-/** A target of one edit. */
-export interface Wanted {
-  file: OpenText;
-  place: Place;
-  number: number;
-}
-
-/** Where a target is now. */
-export interface Located extends LineSpan {
-  /** Of a symbol or a block: its first line below decorators and comment. */
-  start?: number;
-  /** Of a block: the line that named it. */
-  named?: number;
-}
+import type { Located, Wanted } from "./wanted.ts";
 
 /** @throws StaleAnchorError or AmbiguousAnchorError, which cover every failing target of the call. */
 export async function locateAll(
@@ -46,7 +32,7 @@ export async function locateAll(
     const { blockExtent, requireCertain, symbolExtent } = await import("./structure.ts");
     const extent =
       "symbol" in place ? await symbolExtent(session, file, place.symbol) : await blockExtent(file, line as number);
-    requireCertain(session, file, place, extent);
+    requireCertain(session, one, extent);
     const span = { from: extent.from, to: extent.to };
     const unseen = unseenSinceLook(session.ledgerOf(file), span);
     if (unseen.length > 0) failures.push({ ...one, explain: () => ({ kind: "unseen", span, unseen }) });

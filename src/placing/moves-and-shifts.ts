@@ -6,7 +6,7 @@ import { reindented, shifted, stepOf } from "../splicing/shift.ts";
 import { asStored, linesToCarry, textsIn } from "../splicing/stored-lines.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { insertionAt } from "./line-edits.ts";
-import type { Located } from "./locate.ts";
+import type { Located } from "./wanted.ts";
 
 // The edits that take their lines from a file: indent, dedent, move and copy.
 

@@ -4,13 +4,14 @@ import type { Declaration, Extent } from "../code/types.ts";
 import { AmbiguousAnchorError, MultipleMatchesFoundError, UsageError } from "../errors.ts";
 import { MAX_CANDIDATES } from "../limits.ts";
 import { argument, say } from "../phrase.ts";
-import { formatPlace, type Place } from "../requests/target.ts";
+import { formatPlace } from "../requests/target.ts";
 import { codeOf, declarationsOf, whyUnparsed } from "../session/code-of.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { Excerpts } from "../showing/excerpts.ts";
 import { symbolNotFound } from "../showing/symbols.ts";
 import { listed, quoted } from "../wording.ts";
 import { contentOf } from "./find-refusals.ts";
+import type { Wanted } from "./wanted.ts";
 
 // `symbol:` and `block:` targets. Each comes to a span of lines, as an anchor does.
 
@@ -53,7 +54,7 @@ export async function blockExtent({ text }: OpenText, line: number): Promise<Ext
 }
 
 /** @throws AmbiguousAnchorError where whole lines cannot stand for what was named. */
-export function requireCertain(session: Session, file: OpenText, place: Place, extent: Extent): void {
+export function requireCertain(session: Session, { file, place, number }: Wanted, extent: Extent): void {
   if (!extent.doubt) return;
   const excerpts = new Excerpts(session);
   excerpts.say(`${formatPlace(place)} in ${quoted(file.path.name)} ${DOUBTS[extent.doubt]}:`);
@@ -61,6 +62,6 @@ export function requireCertain(session: Session, file: OpenText, place: Place, e
   const message = excerpts.finish(
     say`Nothing was changed. Name the lines by their anchors, or use ${argument("find")}.`,
   );
-  const failure = { path: file.path.name, edit: 1, target: formatPlace(place), lines };
+  const failure = { path: file.path.name, edit: number, target: formatPlace(place), lines };
   throw new AmbiguousAnchorError(message, { failed: 1, failures: [failure] });
 }

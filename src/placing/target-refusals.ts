@@ -1,12 +1,13 @@
 import { type Refusal, shorten } from "../anchors/explain.ts";
 import { AmbiguousAnchorError, StaleAnchorError } from "../errors.ts";
-import { formatPlace, type Place, positionsOf } from "../requests/target.ts";
-import type { OpenText, Session } from "../session/session.ts";
+import { formatPlace, positionsOf } from "../requests/target.ts";
+import type { Session } from "../session/session.ts";
 import { Excerpts } from "../showing/excerpts.ts";
 import { formatAnchor, type ShownLine } from "../text/anchor.ts";
 import { Budget } from "../text/budget.ts";
 import { type LineSpan, widen } from "../text/sorted.ts";
 import { counted, listed } from "../wording.ts";
+import type { Wanted } from "./wanted.ts";
 
 const CANDIDATE_CONTEXT = 2;
 const LONG_CANDIDATE_LINES = 30;
@@ -17,14 +18,8 @@ export interface CallKind {
   isDryRun: boolean;
 }
 
-interface Failed {
-  file: OpenText;
-  place: Place;
-  number: number;
-}
-
-export type Failure = Failed & { explain(): Refusal };
-type Explained = Failed & { refusal: Refusal };
+export type Failure = Wanted & { explain(): Refusal };
+type Explained = Wanted & { refusal: Refusal };
 
 function formatSpan({ from, to }: LineSpan): string {
   return from === to ? `${from}` : `${from}-${to}`;

@@ -122,3 +122,18 @@ test("read, given the target of an edit, names its own flag and shows nothing", 
   expect(out).toBe("");
   expect(err).toContain("give the name to --symbol");
 });
+
+test("a batch's refusal of a symbol that shares its lines gives that edit's number", () => {
+  const project = new Scratch({ "a.js": "function a() {}\nfunction b() {} function c() {}\n" });
+  const edits = ["a", "b"].map((name) => ({ action: "delete", line: `symbol:${name}` }));
+  const { code, data } = project.json("edit", "a.js", "--edits", JSON.stringify(edits));
+  expect(code).toBe("ambiguous_anchor");
+  expect(data.failures).toMatchObject([{ edit: 2, target: "symbol:b" }]);
+});
+
+test("a strict refusal counts the broken files that it has no room to describe", () => {
+  const project = new Scratch(Object.fromEntries([..."abcdefg"].map((name) => [`${name}.json`, "[1]\n"])));
+  const { err } = project.run("edit", ".", "--find", "]", "--replace", "", "--all", "--strict");
+  expect(err).toContain("This would leave a syntax error in 'e.json'");
+  expect(err).toContain("This would leave syntax errors in 2 more files: 'f.json', 'g.json'");
+});

@@ -1,0 +1,18 @@
+import type { Place } from "../requests/target.ts";
+import type { OpenText } from "../session/session.ts";
+import type { LineSpan } from "../text/sorted.ts";
+
+/** A target of one edit. */
+export interface Wanted {
+  file: OpenText;
+  place: Place;
+  number: number;
+}
+
+/** Where a target is now. */
+export interface Located extends LineSpan {
+  /** Of a symbol or a block: its first line below decorators and comment. */
+  start?: number;
+  /** Of a block: the line that named it. */
+  named?: number;
+}
