@@ -185,7 +185,7 @@ export function toLinepinError(error: unknown): LinepinError {
   if (error instanceof LinepinError) return error;
   const code = systemCode(error) ?? "";
   if (!/^(E[A-Z0-9]+|UNKNOWN|SQLITE_\w+)$/.test(code)) {
-    const message = `linepin met a fault that it did not expect (${error}). Read the files before you go on, and report this.`;
+    const message = `linepin met an unexpected fault (${error}). Read the files before you go on, and report this.`;
     return new InternalError(message, null, error);
   }
   const remedy = REMEDIES[code] ?? "Send the call again once that is mended.";

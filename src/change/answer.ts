@@ -122,8 +122,8 @@ function notesOn(outcomes: readonly Outcome[], draft: Draft): Words[] {
   const binary = namesOf(({ from, to, after }) => to !== undefined && !after && from?.text !== undefined);
 
   const notes: Words[] = [];
-  if (linked) notes.push(`${linked} had a hard link. Only this name has changed; the others keep the old content.`);
-  if (binary) notes.push(say`${binary} no longer reads as text.${ours(" Use undo if that was not meant.")}`);
+  if (linked) notes.push(`${linked} had a hard link; its other names keep the old content.`);
+  if (binary) notes.push(say`${binary} no longer reads as text.${ours(" If not meant, use undo.")}`);
   if (!canBeUndone(outcomes)) {
     const loss = draft.reversal ? "redo cannot bring it back" : "undo stops here";
     notes.push(

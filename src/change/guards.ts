@@ -52,11 +52,11 @@ export function guard(session: Session, outcomes: readonly Outcome[], force: boo
   const notes: Words[] = created.flatMap(({ path }) => windowsNameNote(path.name) ?? []).slice(0, 1);
   if (unseen.length > 0) {
     const remedy = canBeUndone(outcomes)
-      ? ours("If that was not meant, use undo.", "If that was not meant, tell the user.")
+      ? ours("If not meant, use undo.", "If not meant, tell the user.")
       : ours("That is too much for undo.", "That cannot be taken back.");
     notes.push(say`this replaced ${listed(unseen)}. ${remedy}`);
   }
-  if (indents.length > 0) notes.push(`${listed(indents)}. If that was not meant, indent it like the lines around it.`);
+  if (indents.length > 0) notes.push(`${listed(indents)}. If not meant, indent it like its neighbours.`);
   if (escapes.length > 0) {
     notes.push(`${listed(escapes)} has a literal \\n several times. If you meant line breaks, send real ones.`);
   }

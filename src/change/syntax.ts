@@ -31,7 +31,7 @@ export async function checkSyntax(session: Session, outcomes: readonly Outcome[]
   const more = others.length > 0 ? [`syntax errors in ${counted(others.length, "more file")}: ${listed(others)}`] : [];
   if (!session.strict || broken.length === 0) return [...told, ...more];
   const files = broken.map(({ path, faults }) => ({ path: path.name, syntaxErrors: faults }));
-  const remedy = say`Nothing was changed${ours(say`, because of ${flag("strict")}`)}. Send all of the change in one call, or mend it.`;
+  const remedy = say`Nothing was changed${ours(say`, because of ${flag("strict")}`)}. Send the whole change in one call, or mend it.`;
   const wouldLeave = [...told.map((one) => `a ${one}`), ...more].map((what) => `This would leave ${what}`);
   throw new SyntaxCheckError([...wouldLeave, remedy], { files });
 }

@@ -53,10 +53,10 @@ export async function diff(input: DiffInput, session: Session): Promise<DiffResu
   }
   if (files.length > 0) {
     const disturbed = differences.disturbed.filter(isWanted);
-    note(disturbed, (list) => `someone else has also changed ${list}; this diff does not tell their work from yours.`);
+    note(disturbed, (list) => `someone else has also changed ${list}; this diff mixes their work with yours.`);
   }
   const unknown = differences.unknown.filter(isWanted);
-  note(unknown, (list) => `the history lacks a copy of ${list}, so not all of its changes are shown.`);
+  note(unknown, (list) => `the history lacks a copy of ${list}, so some changes are not shown.`);
   if (files.length === 0 && input.change === undefined) {
     const others = spelled(otherAgents(session), session.ruler.spelling).trim();
     if (others) notes.push(others);
@@ -121,7 +121,7 @@ async function gather(
       database,
       rows.filter(({ isErased }) => !isErased),
     ),
-    notes: lacksSome ? ["the history does not hold all of your changes since then, so some may be missing here."] : [],
+    notes: lacksSome ? ["the history lacks some of your changes since then; they may be missing here."] : [],
   };
 }
 

@@ -48,7 +48,7 @@ function moveOf(project: Project, typed: string, input: MvInput): Move {
   }
   if (to.stats && (to.stats.isDirectory() || from.stats?.isDirectory())) {
     throw new ExistsError(
-      `${quoted(to.name)} exists, and a folder replaces nothing and is never replaced. Choose another name.`,
+      `${quoted(to.name)} exists, and a folder neither replaces nor is replaced. Choose another name.`,
       { path: to.name },
     );
   }

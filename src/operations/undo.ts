@@ -88,8 +88,7 @@ function refuseToStepOver({ store, agent }: Session, scope: ProjectPath, time: n
   const { folder, elsewhere } = store;
   if (elsewhere && (latestChangeTime(elsewhere, agent, scope.real) ?? 0) > time) {
     throw new IoError(
-      `A later change of yours is in another history (${elsewhere}), since a sandbox forbids the usual state folder to some calls. ` +
-        "Nothing was undone. Undo it from where you made it.",
+      `A later change of yours is in another history (${elsewhere}), because of a sandbox. Nothing was undone. Undo it from where you made it.`,
     );
   }
   // For one file, its digest tells of any later change.

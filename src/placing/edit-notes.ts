@@ -34,13 +34,13 @@ export function notesOnTargets(session: Session, located: ReadonlyMap<Wanted, Lo
   const notes: string[] = [];
   if (unknown.length > 0) {
     notes.push(
-      `no read of ${named(unknown)} is on record, and the file may have an equal line. If this hit the wrong one, undo it and read again.`,
+      `no read of ${named(unknown)} is on record, and the file may have an equal line. If this hit the wrong one, undo and read again.`,
     );
   }
   if (unchecked.length > 0) {
     notes.push(
       `a bare number (${named(unchecked)}) is not checked, and someone else has shifted lines since your read. ` +
-        "If this hit the wrong line, undo it and use the anchor.",
+        "If this hit the wrong line, undo and use the anchor.",
     );
   }
   if (moved.length > 0) notes.push(`the target had moved (${listed(moved)}), and the edit landed there.`);

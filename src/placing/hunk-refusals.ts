@@ -21,12 +21,12 @@ function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: Wor
       ];
     case "stale number":
       return [
-        `${spans.length > 0 ? several : "has no context"}, and its line number proves nothing, since lines have changed after your read`,
+        `${spans.length > 0 ? several : "has no context"}, and its line number is stale since your read`,
         say`Add context lines${ours(", read the file again, or use edit with the anchors from your read")}.`,
       ];
     case "wrong depth":
       return [
-        "fits only with other indentation (in depth, or in tabs and spaces), and its '+' lines share that mistake",
+        "fits only with other indentation (depth, or tabs and spaces), and its '+' lines share that mistake",
         "Indent all of the hunk as the file is.",
       ];
     case "out of order":

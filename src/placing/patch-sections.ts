@@ -59,7 +59,7 @@ export class Applier {
     }
     if (this.#loose.length === 0) return;
     this.draft.notes.push(
-      `the context of ${listed(this.#loose)} differed from the file in white space or punctuation; the file's own was kept.`,
+      `the context of ${listed(this.#loose)} differed in white space or punctuation; the file's was kept.`,
     );
   }
 

@@ -11,7 +11,7 @@ import type { Wanted } from "./wanted.ts";
 
 const CANDIDATE_CONTEXT = 2;
 const LONG_CANDIDATE_LINES = 30;
-const REMEDY = "If the lines you mean are shown here, send the call again with their anchors.";
+const REMEDY = "If your lines are shown here, resend with their anchors.";
 
 export interface CallKind {
   isBatch: boolean;
@@ -41,19 +41,16 @@ function describe({ file, place, number, refusal }: Explained, isBatch: boolean)
   }
   if (refusal.kind === "unseen") {
     const lines = listed(refusal.unseen.map(formatSpan));
-    return (
-      `${stale}: ${target} takes in lines that you have not seen since someone else ` +
-      `changed the file (${lines}). There now:`
-    );
+    return `${stale}: ${target} takes in lines that you have not seen since someone else's change (${lines}). There now:`;
   }
   const cause = {
     unknown: file.text.hasLine(positionsOf(place).at(-1)?.line ?? 0)
       ? "is not what that line holds"
       : `is past the end (${counted(file.text.lineCount(), "line")})`,
-    "unknown tag": "has a tag that is not known for this file",
+    "unknown tag": "has a tag unknown for this file",
     caller: "was replaced or removed by an earlier change of yours",
     other: "was changed or removed by someone else",
-    untracked: "cannot be followed for sure, since someone else has changed this very large file",
+    untracked: "cannot be followed: someone else has changed this very large file",
   }[refusal.cause];
   return `${stale}: ${target} ${cause}.${thereNow}`;
 }

@@ -4,7 +4,7 @@ import type { Answer } from "./answer.ts";
 
 export function renderCheckpoint({ name, notes }: CheckpointResult): Answer {
   return {
-    body: [say`Checkpoint set. diff starts from here, and undo with ${argument("to", name)} comes back.`],
+    body: [say`Checkpoint set. diff starts here; undo with ${argument("to", name)} comes back.`],
     notes,
   };
 }

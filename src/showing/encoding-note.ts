@@ -32,6 +32,6 @@ export function encodingNotes(shown: readonly { text: TextFile; spans: readonly 
   const names = shown.filter(({ text, spans }) => looksMisread(text, spans)).map(({ text }) => `'${text.name}'`);
   if (names.length === 0) return [];
   return [
-    say`${listed(names)} ${names.length === 1 ? "is" : "are"} not valid UTF-8; edits keep the bytes that show as \ufffd.${ours(say` To see them, name the encoding with ${argument("encoding")} (such as windows-1252, shift_jis or gbk).`)}`,
+    say`${listed(names)} ${names.length === 1 ? "is" : "are"} not valid UTF-8; edits keep the bytes that show as \ufffd.${ours(say` To see them, give ${argument("encoding")} (such as windows-1252, shift_jis or gbk).`)}`,
   ];
 }

@@ -31,7 +31,7 @@ export function refusePastedOutput(
     const cutLine = text.includes(" chars]") && !wasThere(text) ? lineOfCutMarker(file, text) : undefined;
     if (cutLine !== undefined) {
       throw new PastedOutputError(
-        say`The content holds the marker of line ${cutLine} of ${quoted(file.name)}, which was shown cut, so the rest of that line would be lost. Change a part of it${ours(say` with ${argument("find")}, read it whole with ${argument("maxBytes", 0)}, or add ${flag("force")}`)}.`,
+        say`The content holds the marker of line ${cutLine} of ${quoted(file.name)}, which was shown cut: its rest would be lost. Change a part of it${ours(say` with ${argument("find")}, read it whole with ${argument("maxBytes", 0)}, or add ${flag("force")}`)}.`,
       );
     }
   }

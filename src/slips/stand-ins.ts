@@ -45,12 +45,12 @@ export function refuseStandIns(
     for (const line of newLines) {
       if (isOwnWording(line, name) && isNew(line)) {
         throw new PastedOutputError(
-          say`The content for ${quoted(name)} has the line ${quoted(line)}, which is part of linepin's answer and not of the file. Leave it out, and read any lines that the answer left out${OR_FORCE}.`,
+          say`The content for ${quoted(name)} has the line ${quoted(line)}, which is from linepin's answer, not the file. Leave it out, and read any lines that it hid${OR_FORCE}.`,
         );
       }
       if (lost > 0 && isPlaceholder(line, hunk) && isNew(line)) {
         throw new PastedOutputError(
-          say`The content for ${quoted(name)} has ${quoted(line.trim())}, which stands for code that was left out: ${counted(lost, "line")} would be lost. Send that code too, edit only the lines that change${OR_FORCE}.`,
+          say`The content for ${quoted(name)} has ${quoted(line.trim())}, which stands for omitted code: ${counted(lost, "line")} would be lost. Send that code too, edit only the lines that change${OR_FORCE}.`,
         );
       }
     }

@@ -93,7 +93,7 @@ test("find agrees with a regular expression at any window size", () => {
         const file = fileOf(text);
         const matches = [...findMatches(file, wanted, { word: false, overlapping: false, windowBytes })];
         const expected = text.replace(new RegExp(wanted.replace(/\r?\n/g, "\\r?\\n"), "g"), "X");
-        expect(spliced(file, assemble(file, replacementPieces(file, matches, "X", 1))).toString()).toBe(expected);
+        expect(spliced(file, assemble(file, replacementPieces(file, matches, ["X"], 1))).toString()).toBe(expected);
       },
     ),
   );
@@ -114,7 +114,7 @@ test("hashes carried through a change's hunks are those of the new file", () => 
         const file = fileOf(text);
         check(file, splicesFor(file, changesIn(file.lineCount(), wanted)));
         const matches = [...findMatches(file, find, { word: false, overlapping: false })];
-        check(file, assemble(file, replacementPieces(file, matches, replacement, 1)));
+        check(file, assemble(file, replacementPieces(file, matches, [replacement], 1)));
       },
     ),
   );
