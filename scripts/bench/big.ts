@@ -31,14 +31,17 @@ export async function bigFiles(bench: Bench): Promise<void> {
   // What sed writes is slower to read back, so it gets a file of its own.
   const seds = join(bench.root, "seds");
   writeBigFile(seds, 500 * MB);
-  const [edit, copy, sed] = await compare(
+  const [edit, copy, least, sed] = await compare(
     9,
     editMiddle(bench, middle),
     copying,
+    // The least that an edit does: it replaces a file, and says how many lines it has.
+    shell("wc -l big && cp big next && sync next && mv next copy"),
     shell(`sed -i '${middle}s/$/x/' seds && sync seds`),
   );
-  reportRatio(bench, "Edit the middle of 500 MB", edit, "`cp`, `sync`", copy, 1.5);
-  reportRatio(bench, "The same", edit, "`sed -i`, `sync`", sed, 1);
+  reportRatio(bench, "Edit the middle of 500 MB", edit, "`cp`, `sync`", copy, 1.3);
+  reportRatio(bench, "The same count, copy and replacement by the shell", least, "`cp`, `sync`", copy);
+  reportRatio(bench, "Edit the middle of 500 MB", edit, "`sed -i`, `sync`", sed, 1);
   copying.prepare();
   rmSync(seds);
 
