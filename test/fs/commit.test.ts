@@ -3,7 +3,7 @@ import { chmodSync, chownSync, linkSync, lstatSync, statSync, symlinkSync } from
 import { activity } from "../../src/activity.ts";
 import { lazyLibc } from "../../src/fs/libc.ts";
 import { mv, patch, rm } from "../../src/index.ts";
-import { entriesOf, putMixedFolder } from "../support/entries.ts";
+import { entriesOf, putMixedFolder, withoutDeadLocks } from "../support/entries.ts";
 import { fromSource } from "../support/from-source.ts";
 import { allowSlowMachines, BINARY, envelope, numbered, Scratch } from "../support/project.ts";
 
@@ -64,7 +64,7 @@ test.each(Object.keys(CHANGES))(
       project.command = [BINARY];
       const killedIn = project.tree();
       const out = project.ok("write", "next", "x", { env: { LINEPIN_STATE_DIR: `${project.stateDir}2` } });
-      const { next, ...tree } = project.tree();
+      const { next, ...tree } = withoutDeadLocks(project.tree());
       expect(next).toBe("x");
       expect([BEFORE, after]).toContainEqual(tree);
       const wasRestored = (path) => !path.includes(".linepin") && killedIn[path] !== tree[path];
@@ -98,9 +98,7 @@ function settledEntries(project) {
   project.command = [BINARY];
   project.ok("write", "next", "x", "--agent", "next");
   const { next: _, ...entries } = entriesOf(project);
-  if (process.platform !== "win32") return entries;
-  // A killed process's portable lock waits for the next change in its own folder.
-  return Object.fromEntries(Object.entries(entries).filter(([name]) => !name.includes(".linepin.lock")));
+  return withoutDeadLocks(entries);
 }
 
 test.each(Object.keys(FOLDER_CHANGES))("a fault at any step of %s leaves all old or all new", async (call) => {

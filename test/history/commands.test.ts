@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { readdirSync, rmdirSync } from "node:fs";
+import { withoutDeadLocks } from "../support/entries.ts";
 import { fromSource } from "../support/from-source.ts";
 import { allowSlowMachines, BINARY, numbered, Scratch } from "../support/project.ts";
 
@@ -121,11 +122,11 @@ test("after a kill at any step of an undo, the files and the history agree on al
     expect([0, null]).toContain(status);
     project.command = [BINARY];
     project.ok("write", "next", "x", "--agent", "other");
-    const { next, ...tree } = project.tree();
+    const { next, ...tree } = withoutDeadLocks(project.tree());
     const isUndone = project.json("log", "--changes").data.changes[0].isUndone;
     expect(tree).toEqual(isUndone ? before : after);
     project.ok(...(isUndone ? ["redo"] : ["undo", "--to", "start", "--force"]));
-    expect(project.tree()).toEqual({ ...(isUndone ? after : before), next });
+    expect(withoutDeadLocks(project.tree())).toEqual({ ...(isUndone ? after : before), next });
   }
   expect(step).toBeGreaterThan(5);
 });

@@ -27,3 +27,9 @@ export function entriesOf(project, folder = "") {
   }
   return entries;
 }
+
+/** On Windows a killed process leaves its portable lock, until the next change in that very folder. */
+export function withoutDeadLocks(entries) {
+  if (process.platform !== "win32") return entries;
+  return Object.fromEntries(Object.entries(entries).filter(([name]) => !name.includes(".linepin.lock")));
+}
