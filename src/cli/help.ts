@@ -1,5 +1,6 @@
 import { type ArgsDef, type CommandDef, renderUsage } from "citty";
 import { description, version } from "../../package.json";
+import { briefly } from "../commands/briefly.ts";
 import type { Command, Field } from "../commands/command.ts";
 import { CLI_COMMANDS } from "./commands.ts";
 import { COMMON, flagFor, ownFlags } from "./flags.ts";
@@ -74,7 +75,7 @@ async function commandHelp(name: string): Promise<string[]> {
   ];
 }
 
-export async function helpFor(name: string | undefined): Promise<string> {
+export async function helpFor(name: string | undefined, isBrief: boolean): Promise<string> {
   const lines = name
     ? await commandHelp(name)
     : [
@@ -83,5 +84,6 @@ export async function helpFor(name: string | undefined): Promise<string> {
         ...(await listsOf(MAIN)),
         ...section("EXAMPLES", ["read app.py", "edit app.py replace 12:a3f 'total = 0'", "edit --help", "guide"]),
       ];
-  return `${lines.join("\n").replace(/^[A-Z]+$/gm, "\n$&")}\n`;
+  const text = `${lines.join("\n").replace(/^[A-Z]+$/gm, "\n$&")}\n`;
+  return isBrief ? briefly(text) : text;
 }

@@ -41,7 +41,9 @@ export async function perform(args: Arguments, { style, isTerminal, isJson }: Ou
   const typed = args.words[asksHelp ? 1 : 0];
   const [name, command] = commandNamed(typed ?? "") ?? [];
   if (typed !== undefined && !command) throw unknownCommand(typed);
-  if (asksHelp || args.wantsHelp) return textReply(await (await import("./help.ts")).helpFor(name));
+  if (asksHelp || args.wantsHelp) {
+    return textReply(await (await import("./help.ts")).helpFor(name, args.has("--brief")));
+  }
   const { common, own } = args.values(name ?? "linepin", command);
   if (common.version) return textReply(`${version}\n`);
   if (!name || !command) throw new UsageError(`No command was given. ${commandList()}`);

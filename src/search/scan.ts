@@ -44,6 +44,8 @@ export class Scanner {
   /** Only a pattern beyond ASCII can miss for want of the right encoding. */
   readonly #needsDecoding: boolean;
   readonly #buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  /** An edit goes through a file in parts, and each part would otherwise count all the lines above it again. */
+  #inParts: { source: FileSource; file: TextFile } | undefined;
 
   constructor(
     private readonly pattern: Pattern,
@@ -64,8 +66,10 @@ export class Scanner {
     try {
       const whole = this.#needles.length > 0 && !range && peek(real, this.#buffer);
       if (whole && !this.#mayMatch(whole) && !mayBeWide(whole) && !this.#isUndecodable(whole)) return [];
-      source = new FileSource(real, name);
-      const file = TextFile.openIfText(name, source, this.encoding);
+      const known = this.#inParts?.source.path === real ? this.#inParts : undefined;
+      source = known?.source ?? new FileSource(real, name);
+      const file = known?.file ?? TextFile.openIfText(name, source, this.encoding);
+      this.#inParts = range && file && { source, file };
       return file ? yield* this.#scanText(file, this.pattern.stopsAtFirst ? 1 : most, range) : "binary";
     } catch (error) {
       if (systemCode(error) === "ENOENT") return [];

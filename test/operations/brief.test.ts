@@ -132,11 +132,11 @@ test("pasted numbers and headers are refused, and a table's own numbers are not"
   project.ok("edit", "table", "replace", `2@${tag}`, "2\tplum");
 });
 
-test("the guide and the tool list teach tags and no hashes", () => {
+test("the guide, help and the tool list teach tags and no hashes", () => {
   const project = new Scratch();
   const usual = project.ok("guide") + toolList();
   expect(BRIEF_WORDS.filter(([words]) => !usual.match(words))).toEqual([]);
-  for (const text of [project.ok("guide", "--brief"), toolList(true)]) {
+  for (const text of [project.ok("guide", "--brief"), project.ok("edit", "--help", "--brief"), toolList(true)]) {
     expect(text).toContain("12,15@k3f9");
     expect(text).not.toMatch(/\d:[0-9a-f]{3}\b|hash|hint/);
   }

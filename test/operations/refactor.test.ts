@@ -2,6 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { chmodSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { activity } from "../../src/activity.ts";
+import { edit } from "../../src/index.ts";
 import { allowSlowMachines, BINARY, FIVE, numbered, Scratch, shown, withoutHashes } from "../support/project.ts";
 
 allowSlowMachines();
@@ -211,4 +213,17 @@ test("over MCP, a batch wraps code, and messages name fields", async () => {
   } finally {
     await client.close();
   }
+});
+
+test("a pattern with many matches reads its file a fixed number of times", async () => {
+  const passesOver = async (lines) => {
+    const content = `value=1 ${"x".repeat(100)}\n`.repeat(lines);
+    const { settings } = new Scratch({ f: content });
+    let bytesRead = 0;
+    activity.observer = { step() {}, advance: (bytes) => (bytesRead += bytes) };
+    const call = edit({ path: "f", regex: true, find: "value=(\\d)", replace: "v=$1", all: true }, settings);
+    await call.finally(() => (activity.observer = undefined));
+    return bytesRead / content.length;
+  };
+  expect(await passesOver(80_000)).toBeLessThan((await passesOver(20_000)) + 2);
 });
