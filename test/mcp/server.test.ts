@@ -29,8 +29,8 @@ test("the tool list is small, flat and annotated", async () => {
   expect(Buffer.byteLength(json)).toBeLessThan(10_000);
   expect(json).not.toMatch(/oneOf|anyOf|allOf|\$ref|\$schema/);
   const named = (hint) => tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
-  expect(named("readOnlyHint")).toEqual(["list", "read", "search", "log"]);
-  expect(named("destructiveHint")).toEqual(["write", "edit", "patch", "undo"]);
+  expect(named("readOnlyHint")).toEqual(["list", "read", "outline", "search", "diff", "checkpoint", "log"]);
+  expect(named("destructiveHint")).toEqual(["write", "edit", "patch", "mv", "rm", "undo", "redo"]);
 });
 
 test("every tool gives the command line's text", async () => {
