@@ -1,4 +1,5 @@
 import { lineBefore } from "../text/hunks.ts";
+import { spansOf } from "../text/line-ranges.ts";
 import type { LineSpan } from "../text/sorted.ts";
 import type { Origin } from "./carry.ts";
 import { counterparts } from "./counterparts.ts";
@@ -26,7 +27,7 @@ export function unseenLines(history: History, span: LineSpan, origins: readonly 
       return !oldLine || !isKnown(age, oldLine);
     });
   }
-  return asSpans(unseen);
+  return spansOf(unseen.map((line) => ({ line })));
 }
 
 /** The same for lines that a name chose. An agent that has looked at the file since knows what the name stands for. */
@@ -78,14 +79,4 @@ function knowledgeIn(history: History): (age: number, line: number) => boolean {
 function mayBeEqual(one: Version, other: Version): boolean {
   if (one.snapshot.complete || other.snapshot.complete) return one.identity === other.identity;
   return one.snapshot.fileBytes === other.snapshot.fileBytes;
-}
-
-function asSpans(lines: readonly number[]): LineSpan[] {
-  const spans: LineSpan[] = [];
-  for (const line of lines) {
-    const last = spans.at(-1);
-    if (last?.to === line - 1) last.to = line;
-    else spans.push({ from: line, to: line });
-  }
-  return spans;
 }

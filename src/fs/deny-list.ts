@@ -37,9 +37,7 @@ function rulesForPath(root: string, item: string): string[] {
   // In a pattern, /app is the project's own folder app, even where the root is /app too.
   const isAnchoredPattern = item.startsWith("/") && attempt(() => statsOf(join(root, item))) !== undefined;
   if (target && nameWithin(target.real, root) !== undefined && !isException && !isAnchoredPattern) {
-    throw new UsageError(
-      say`${argument("deny", `${quoted(item)}`)} holds the whole project. Name a path in it, as in ./secrets.`,
-    );
+    throw new UsageError(say`${argument("deny", item)} holds the whole project. Name a path in it, as in ./secrets.`);
   }
   const entry = attempt(() => join(resolvePath(root, dirname(absolute)).real, basename(absolute)));
   const places = isException ? [absolute, entry] : [absolute, entry, target?.real];

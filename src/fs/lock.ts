@@ -1,11 +1,10 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { activity } from "../activity.ts";
 import { BusyError } from "../errors.ts";
 import { type Release, tryNativeLock } from "./native-lock.ts";
 import { isReservedName, LOCK_FOLDER } from "./own-names.ts";
 import { isPortablyLocked, tryPortableLock } from "./portable-lock.ts";
-import { attempt, stampOf, statsOf } from "./system.ts";
+import { namesIn, stampOf, statsOf } from "./system.ts";
 
 const PATIENCE_MS = 10_000;
 const PROGRESS_CHECK_MS = 500;
@@ -74,6 +73,6 @@ async function waitForLock(folder: string, keepNative: boolean): Promise<Release
 
 /** Changes whenever a holder commits something or a staged file grows. */
 function signsOfWork(folder: string): string {
-  const staged = (attempt(() => readdirSync(folder)) ?? []).filter(isReservedName);
+  const staged = namesIn(folder).filter(isReservedName);
   return [".", ...staged].map((name) => stampOf(statsOf(join(folder, name)))).join();
 }

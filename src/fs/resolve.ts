@@ -1,10 +1,10 @@
-import { type BigIntStats, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { type BigIntStats, readlinkSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { IoError } from "../errors.ts";
 import { closest } from "../text/closest.ts";
 import { isAsciiText } from "../text/encoding.ts";
 import { splitPath } from "./paths.ts";
-import { attempt, statsOf, unlessMissing } from "./system.ts";
+import { namesIn, statsOf, unlessMissing } from "./system.ts";
 
 const MAX_LINKS = 40;
 
@@ -56,10 +56,6 @@ function findEntry(folder: string, name: string): { path: string; stats: BigIntS
   const stored = namesIn(folder).find((candidate) => candidate !== name && candidate.normalize() === normal);
   const storedStats = stored === undefined ? undefined : statsOf(join(folder, stored));
   return stored !== undefined && storedStats ? { path: join(folder, stored), stats: storedStats } : undefined;
-}
-
-function namesIn(folder: string): string[] {
-  return attempt(() => readdirSync(folder)) ?? [];
 }
 
 /** An existing path that differs from `name` by a slip in each part, or by its extension. */

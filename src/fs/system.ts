@@ -1,4 +1,13 @@
-import { type BigIntStats, closeSync, lstatSync, openSync, rmdirSync, unlinkSync, writeSync } from "node:fs";
+import {
+  type BigIntStats,
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  rmdirSync,
+  unlinkSync,
+  writeSync,
+} from "node:fs";
 import { systemCode } from "../errors.ts";
 
 /** Runs a call on a path that may have gone. */
@@ -22,6 +31,11 @@ export function attempt<T>(call: () => T): T | undefined {
 
 export function statsOf(path: string): BigIntStats | undefined {
   return unlessMissing(() => lstatSync(path, { bigint: true, throwIfNoEntry: false }));
+}
+
+/** None where the folder cannot be read. */
+export function namesIn(folder: string): string[] {
+  return attempt(() => readdirSync(folder)) ?? [];
 }
 
 /** Tells one state of a file from the next, and survives a rename. */

@@ -20,7 +20,7 @@ function hasTrueEndings(file: TextFile, { chunk, line }: PlacedChunk): boolean {
   for (const [offset, { crlf }] of oldLinesOf(chunk).entries()) {
     const stored = file.line(line + offset);
     if (!stored || stored.end === stored.next) continue;
-    if (file.format.encoding.decode(file.bytes(stored.end, stored.next)) !== (crlf ? "\r\n" : "\n")) return false;
+    if (file.endingOf(stored) !== (crlf ? "\r\n" : "\n")) return false;
     evidence = true;
   }
   return evidence;

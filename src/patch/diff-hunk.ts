@@ -1,5 +1,6 @@
+import { quoted } from "../wording.ts";
 import { isGitSignature, isSignatureDashes } from "./mail.ts";
-import { type Chunk, malformed, newChunk, numberedHeader, quoted, signOf, stateLine, unsignedLine } from "./model.ts";
+import { type Chunk, malformed, newChunk, numberedHeader, signOf, stateLine, unsignedLine } from "./model.ts";
 
 /** What may rightly follow a hunk: a gap, a fence, the end of a heredoc, the next hunk or the next file. */
 const BOUNDARY = /^($|```|EOF$|@@|diff |Index: |Only in |\*\*\* )/;
@@ -76,7 +77,7 @@ export function parseHunk(lines: readonly string[], index: number, origin: Origi
   if (chunk.lines.length === 0) {
     throw malformed(
       index,
-      `the hunk has no lines; each starts with a space, '-' or '+', not like ${quoted(lines[index + 1])}.`,
+      `the hunk has no lines; each starts with a space, '-' or '+', not like ${quoted(lines[index + 1] ?? "")}.`,
     );
   }
   if (header) refuseUnsignedEnd(lines, end, header.added - chunk.lines.filter(({ sign }) => sign !== "-").length);

@@ -1,3 +1,4 @@
+import { quoted } from "../wording.ts";
 import {
   type Chunk,
   type FilePatch,
@@ -5,10 +6,10 @@ import {
   newChunk,
   numberedHeader,
   oldLinesOf,
-  quoted,
   signOf,
   stateLine,
   unsignedLine,
+  withoutCr,
 } from "./model.ts";
 
 export const BEGIN = "*** Begin Patch";
@@ -23,12 +24,12 @@ const WRAPPER = /^(\w*|```)$/;
 
 /** Parses the `*** Begin Patch` format. `begin` is the index of that line. */
 export function parseEnvelope(rawLines: readonly string[], begin: number): FilePatch[] {
-  const lines = rawLines.map((line) => (line.endsWith("\r") ? line.slice(0, -1) : line));
+  const lines = rawLines.map(withoutCr);
   const end = lines.findLastIndex((line) => line.trim() === END);
   if (end < begin) throw malformed(lines.length - 1, `the patch ends without '${END}'. Send all of it.`);
   const trailing = lines.findIndex((line, index) => index > end && !WRAPPER.test(line.trim()));
   if (trailing !== -1)
-    throw malformed(trailing, `${quoted(lines[trailing])} comes after '${END}'. Move it before that line.`);
+    throw malformed(trailing, `${quoted(lines[trailing] ?? "")} comes after '${END}'. Move it before that line.`);
 
   const files: FilePatch[] = [];
   for (let index = begin + 1; index < end; ) {

@@ -1,4 +1,5 @@
 import { PatchFailedError } from "../errors.ts";
+import { quoted } from "../wording.ts";
 
 export interface ChunkLine {
   sign: " " | "-" | "+";
@@ -90,9 +91,9 @@ export function malformed(index: number, problem: string): PatchFailedError {
 }
 
 export function unsignedLine(index: number, line: string | undefined): PatchFailedError {
-  return malformed(index, `a line of a hunk starts with a space, '-' or '+', but this is ${quoted(line)}.`);
+  return malformed(index, `a line of a hunk starts with a space, '-' or '+', but this is ${quoted(line ?? "")}.`);
 }
 
-export function quoted(line: string | undefined): string {
-  return `'${(line ?? "").slice(0, 80)}'`;
+export function withoutCr(line: string): string {
+  return line.endsWith("\r") ? line.slice(0, -1) : line;
 }

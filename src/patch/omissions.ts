@@ -1,4 +1,5 @@
-import { malformed, quoted } from "./model.ts";
+import { quoted } from "../wording.ts";
+import { malformed } from "./model.ts";
 
 /** How diff, git, Mercurial and Bazaar mention a difference that they give no lines for. */
 const MENTION =

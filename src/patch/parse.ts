@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { requireBatchSize } from "../input/check.ts";
 import { BEGIN, parseEnvelope } from "./envelope.ts";
 import { withoutMessages } from "./mail.ts";
-import type { FilePatch, Patch } from "./model.ts";
+import { type FilePatch, type Patch, withoutCr } from "./model.ts";
 import { parseUnified } from "./unified.ts";
 
 const STARTS_A_DIFF = /^(diff |--- |@@)/;
@@ -42,9 +42,6 @@ export function parsePatch(input: string | Uint8Array): Patch {
 }
 
 /** Where even the headers end in CRLF, the CR came from an editor or a pipe, not from the file. */
-function withoutCr(line: string): string {
-  return line.endsWith("\r") ? line.slice(0, -1) : line;
-}
 
 function withDecodedNames(file: FilePatch): FilePatch {
   const decode = (name: string): string => Buffer.from(name, "latin1").toString();

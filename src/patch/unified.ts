@@ -1,8 +1,9 @@
 import { isExecutableMode } from "../text/file-mode.ts";
+import { quoted } from "../wording.ts";
 import { isSignature, parseHunk, startsFilePair } from "./diff-hunk.ts";
 import { gitHeaderPath, pathsMeant, type Side, sideOf, unquote } from "./diff-names.ts";
 import { isSignatureDashes, opensMessage } from "./mail.ts";
-import { type Chunk, type FilePatch, malformed, type Patch, quoted, unsignedLine } from "./model.ts";
+import { type Chunk, type FilePatch, malformed, type Patch, unsignedLine } from "./model.ts";
 import { isOmission } from "./omissions.ts";
 
 const GIT_HEADER =
@@ -71,7 +72,7 @@ function binaryPatch(index: number, path: string | undefined, line: string): Err
 function strayLine(lines: readonly string[], interruption: number, index: number): Error {
   const culprit = lines.findIndex((line, at) => at >= interruption && line !== "");
   if (culprit === index)
-    return malformed(index, `${quoted(lines[index])} is outside any hunk. Put an '@@' line before it.`);
+    return malformed(index, `${quoted(lines[index] ?? "")} is outside any hunk. Put an '@@' line before it.`);
   return unsignedLine(culprit, lines[culprit]);
 }
 

@@ -1,11 +1,11 @@
 import { PatchFailedError } from "../errors.ts";
-import { oldLinesOf, quoted } from "../patch/model.ts";
+import { oldLinesOf } from "../patch/model.ts";
 import type { Misfit } from "../patch/place.ts";
 import { ours, say, type Words } from "../phrase.ts";
 import type { OpenText, Session } from "../session/session.ts";
 import { Excerpts } from "../showing/excerpts.ts";
 import { type LineSpan, widen } from "../text/sorted.ts";
-import { listed } from "../wording.ts";
+import { listed, quoted } from "../wording.ts";
 
 const CONTEXT_LINES = 2;
 const MAX_SHOWN_LINES = 40;
@@ -42,7 +42,7 @@ function describe({ chunk, problem, spans }: Misfit): [what: string, remedy: Wor
       const underHeading = chunk.headings.length > 0 ? " under its heading" : "";
       const where = chunk.atEnd ? " at the end of the file" : underHeading;
       return [
-        `was not found${where} (it starts with ${quoted(oldLinesOf(chunk)[0]?.text)})`,
+        `was not found${where} (it starts with ${quoted(oldLinesOf(chunk)[0]?.text ?? "")})`,
         say`Make its context and '-' lines match the file${ours(", or use edit with anchors")}.`,
       ];
     }

@@ -19,7 +19,7 @@ export function pageOf(name: string, file: TextFile | undefined): Page {
   const bytes = file?.bytes(file.format.markLength, file.size) ?? NO_BYTES;
   if (file && (file.format.encoding !== UTF8 || !isUtf8(bytes)))
     throw unusable(name, "is not UTF-8, which hosts expect");
-  return { name, text: bytes.toString(), ending: file?.endingNear(1).toString() ?? "\n" };
+  return { name, text: bytes.toString(), ending: file?.endingNear(1) ?? "\n" };
 }
 
 /** Changes a file of the draft by one splice, from the first byte that differs to the last. */

@@ -1,8 +1,8 @@
 import type { Database } from "bun:sqlite";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { nameWithin } from "../fs/paths.ts";
-import { attempt, removeEmptyFolders, removeFile, statsOf } from "../fs/system.ts";
+import { attempt, namesIn, removeEmptyFolders, removeFile, statsOf } from "../fs/system.ts";
 import { MAX_AGE_MS } from "./prune.ts";
 
 // What the database could not take is marked by a file beside it. The name says all that matters, since a full disk
@@ -13,10 +13,6 @@ const SHOWINGS = "missed-reads";
 
 function digest(...texts: string[]): string {
   return Bun.hash(JSON.stringify(texts)).toString(36);
-}
-
-function namesIn(folder: string): string[] {
-  return attempt(() => readdirSync(folder)) ?? [];
 }
 
 /** Marks that a change in `root` is not in the journal. Gives the mark's path, if it could be made. */

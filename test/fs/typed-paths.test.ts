@@ -74,3 +74,7 @@ test("a huge path is quoted by its start", () => {
     expect(out.length + err.length).toBeLessThan(1000);
   }
 });
+
+test("a deny pattern that holds the whole project is named as it was typed", () => {
+  expect(new Scratch().refused("usage", "list", "--deny", "./").error).toStartWith("--deny ./ holds");
+});
