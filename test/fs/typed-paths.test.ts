@@ -58,7 +58,7 @@ test("linepin's own names are refused in any part of a path", () => {
 test("Windows' device names get a note", () => {
   for (const name of ["nul", "CON", "src/aux.txt", "com1/a", "lpt9.tar.gz"])
     expect(String(windowsNameNote(name))).toContain("Windows");
-  for (const name of ["null", "console.ts", "a.aux", "com10"]) expect(String(windowsNameNote(name))).toBeUndefined();
+  for (const name of ["null", "console.ts", "a.aux", "com10"]) expect(windowsNameNote(name)).toBeUndefined();
 });
 
 test("a huge path is quoted by its start", () => {
