@@ -132,7 +132,7 @@ export const EDIT: Command<EditInput> = {
   changesFiles: true,
   isChecked: true,
   forms: [
-    "PATH replace|insert|insert-after|delete TARGET [CONTENT... | -] [--raw | --reindent]",
+    "PATH replace|insert|insert-after|delete TARGET [CONTENT | -] [--raw | --reindent]",
     "PATH move|copy TARGET [--before TARGET | --after TARGET] [--to PATH] [--reindent]",
     "PATH indent|dedent TARGET [LEVELS]",
     "PATH... --find TEXT --replace TEXT [--all] [--word] [--regex] [-i] [-U] [--in TARGET] [--glob G]",

@@ -52,8 +52,9 @@ export async function takeBack(
   let newFolders: string[] = [];
   const result = await transact(session, reach, { dryRun }, async (draft) => {
     const database = session.store.require((open) => open);
+    const fileCount = new Set(rows.map(({ path }) => path)).size;
     const refuse = (path: ProjectPath, obstacle: Obstacle): never => {
-      throw refusal(path, obstacle, isRedo);
+      throw refusal(path, obstacle, isRedo, fileCount);
     };
     const rewind = new Rewind(database, draft, manner, refuse, places);
     await rewind.through(rows);
@@ -61,7 +62,7 @@ export async function takeBack(
     draft.reversal = { reverts: [...new Set(chosen.map(({ batch }) => batch))], isRedo };
     draft.facts = { undone: chosen.flatMap((row) => logEntryOf(project, row) ?? []), reverted: draft.reversal.reverts };
     requirePossible(draft, mayDiscard);
-    if (new Set(rows.map(({ path }) => path)).size > SHOWN_FILES) draft.shows = "nothing";
+    if (fileCount > SHOWN_FILES) draft.shows = "nothing";
     if (manner === "force" && rewind.disturbed.size > 0) {
       draft.notes.push(
         `this also removed someone else's work in ${listed([...rewind.disturbed].map(quoted))}. redo brings it back.`,
@@ -135,7 +136,7 @@ function requirePossible(draft: Draft, mayDiscard: boolean): void {
   );
 }
 
-function refusal({ name }: ProjectPath, obstacle: Obstacle, isRedo: boolean): Error {
+function refusal({ name }: ProjectPath, obstacle: Obstacle, isRedo: boolean, fileCount: number): Error {
   const byForce = say`${flag("force")} puts the file back as it was`;
   const onlyByForce = say`${flag("merge")} cannot help here; ${byForce}.`;
   const words: Record<Obstacle, [what: string, remedy: Words]> = {
@@ -150,8 +151,9 @@ function refusal({ name }: ProjectPath, obstacle: Obstacle, isRedo: boolean): Er
     ],
   };
   const [what, remedy] = words[obstacle];
+  const extent = fileCount > 1 ? `, which is taken back in all its ${fileCount} files or none` : "";
   const message = isRedo
     ? `${quoted(name)} ${what} since the undo, and that later work would be lost. Nothing was redone; use edit.`
-    : say`${quoted(name)} ${what} after the change to undo. Nothing was undone. ${ours(remedy, BY_HAND)}`;
+    : say`${quoted(name)} ${what} after the change to undo${extent}. Nothing was undone. ${ours(remedy, BY_HAND)}`;
   return new StaleFileError(message, { path: name });
 }

@@ -12,7 +12,8 @@ export async function checkpoint(
   { store, project, agent }: Session,
 ): Promise<CheckpointResult> {
   if (name === START || /^[-+]?[\d.]+$/.test(name.trim())) {
-    throw new UsageError(`${quoted(name)} would be taken for another point. Use a word, such as tests-pass.`);
+    const meaning = name === START ? "the point before your first change" : "a change's number";
+    throw new UsageError(`${quoted(name)} already means ${meaning}. Use another name, such as tests-pass.`);
   }
   if (name.length > LONGEST_NAME) throw new UsageError(`A checkpoint's name has at most ${LONGEST_NAME} characters.`);
   const after = store.require((database) => {

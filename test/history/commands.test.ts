@@ -163,3 +163,10 @@ test("a point or a slip in the place of a path is refused with the way to say it
   expect(project.run("undo", "good").err).toContain("--to good");
   for (const command of ["diff", "undo"]) expect(project.run(command, "2").err).toContain("--change 2");
 });
+
+test("a refused undo says that it spans more files than the one that was named", () => {
+  const project = new Scratch({ a: "x\n", b: "x\n" });
+  project.ok("edit", "a", "b", "--find", "x", "--replace", "y");
+  project.put("b", "theirs\n");
+  expect(project.refused("stale_file", "undo", "a").error).toContain("all its 2 files");
+});
