@@ -31,7 +31,7 @@ export async function shiftedBatches(bench: Bench): Promise<void> {
         stdin = JSON.stringify(edits);
         writeFileSync(join(bench.root, name), `// someone else's line\n${blocks(count)}`);
       },
-      run: () => timeProcess(bench, [bench.binary, "edit", name, "--edits", "-"], { stdin }),
+      run: () => timeProcess(bench, [bench.binary, "edit", name, "--edits", "-", "--no-check"], { stdin }),
     };
   };
   const [thousand, tenThousand] = await compare(5, batchOf(1000), batchOf(10_000));

@@ -19,7 +19,7 @@ async function manyFinds(bench: Bench): Promise<void> {
     const stdin = JSON.stringify(numbers.map((number) => ({ find: `value${number} = 0`, replace: "found = 1" })));
     return {
       prepare: () => writeFileSync(join(bench.root, "finds.ts"), content),
-      run: () => timeProcess(bench, [bench.binary, "edit", "finds.ts", "--edits", "-"], { stdin }),
+      run: () => timeProcess(bench, [bench.binary, "edit", "finds.ts", "--edits", "-", "--no-check"], { stdin }),
     };
   };
   const [few, many] = await compare(3, batchOf(2000), batchOf(20_000));

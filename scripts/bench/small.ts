@@ -90,7 +90,7 @@ export async function batches(bench: Bench): Promise<void> {
             .map((line) => ({ action: "replace", line, content: ["one", "two"] })),
         );
       },
-      run: () => timeProcess(bench, [bench.binary, "edit", name, "--edits", "-"], { stdin }),
+      run: () => timeProcess(bench, [bench.binary, "edit", name, "--edits", "-", "--no-check"], { stdin }),
     };
   };
   const [thousand, tenThousand] = await compare(9, batchOf(1000), batchOf(10_000));

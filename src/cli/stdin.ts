@@ -61,7 +61,7 @@ export async function* stdinPieces(wanted: Wanted): AsyncGenerator<Uint8Array> {
 }
 
 /** Stops reading as soon as the input passes `maxBytes`. */
-export async function stdinBytes(wanted: Wanted, maxBytes: number): Promise<Buffer> {
+export async function stdinBytes(wanted: Wanted, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
   // Pages that are never written cost nothing, and joining pieces would hold the input twice.
   const room = Buffer.allocUnsafeSlow(maxBytes);
   let size = 0;
@@ -76,9 +76,10 @@ export async function stdinBytes(wanted: Wanted, maxBytes: number): Promise<Buff
 }
 
 export async function stdinText(wanted: Wanted, maxBytes: number): Promise<string> {
-  const text = await stdinBytes(wanted, maxBytes).then((bytes) => (isUtf8(bytes) ? bytes.toString() : undefined));
-  // The bytes of huge content would otherwise stay beside its later copies.
-  if ((text?.length ?? 0) > 16 * MB) Bun.gc(true);
+  const bytes = await stdinBytes(wanted, maxBytes);
+  const text = isUtf8(bytes) ? bytes.toString() : undefined;
+  // This frees the bytes at once, which would otherwise stay beside the later copies of huge content.
+  bytes.buffer.transfer(0);
   if (text !== undefined) return text.replace(/^\ufeff/, "");
   throw new EncodingError(
     `The ${wanted.what} on standard input is not UTF-8. Send it as UTF-8, and name the file's encoding with --encoding.`,

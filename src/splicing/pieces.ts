@@ -1,5 +1,6 @@
 import { OverlapError } from "../errors.ts";
 import { CR, LF, unitAt } from "../text/format.ts";
+import { discarded } from "../text/garbage.ts";
 import type { NewLines } from "../text/new-lines.ts";
 import { NO_BYTES } from "../text/source.ts";
 import type { Splice } from "../text/splice.ts";
@@ -30,7 +31,12 @@ const LINES_AT_ONCE = 1024;
 
 /** No encoding takes more than four bytes for a code unit, and no ending has more than two. */
 function mostBytes(lines: NewLines): number {
-  return Iterator.from(lines).reduce((sum, { length }) => sum + 4 * (length + 2), 0);
+  let bytes = 0;
+  for (const { length } of lines) {
+    bytes += 4 * (length + 2);
+    discarded(length);
+  }
+  return bytes;
 }
 
 export function linePiece(file: TextFile, { from, removed, lines, beside, endings }: LineChange, edit: number): Piece {
@@ -47,6 +53,7 @@ export function linePiece(file: TextFile, { from, removed, lines, beside, ending
     const bytes = file.encode(text);
     insert = room ? room.subarray(0, insert.length + bytes.copy(room, insert.length)) : bytes;
     text = "";
+    if (room) discarded(bytes.length);
   }
   const length = file.startOf(from + removed) - offset;
   const lastEndingBytes = lines.length > 0 ? ending.length * file.format.encoding.unit : 0;

@@ -17,7 +17,10 @@ export function linesOfContent(content: string): NewLines {
   };
   let length = 0;
   let lastStart = 0;
-  for (let start = 0; start <= end; start = stopAfter(start) + 1) [length, lastStart] = [length + 1, start];
+  for (let start = 0; start <= end; start = stopAfter(start) + 1) {
+    length++;
+    lastStart = start;
+  }
   return {
     length,
     at: (index) => (index === 0 ? lineAt(0, stopAfter(0)) : lineAt(lastStart, end)),
