@@ -5,6 +5,7 @@ import type { Session } from "../session/session.ts";
 import { addChange, type LogFacts, type NewJournalRow } from "../state/journal.ts";
 import { checksumOf, encodeRecord, recordSize } from "../state/undo-record.ts";
 import { firstChars } from "../text/chars.ts";
+import { textsOf } from "../text/passages.ts";
 import { NO_BYTES } from "../text/source.ts";
 import type { Draft } from "./draft.ts";
 import { type Outcome, willBeExecutable } from "./outcome.ts";
@@ -13,8 +14,17 @@ export function canBeUndone(outcomes: readonly Outcome[]): boolean {
   return outcomes.reduce((sum, { content }) => sum + recordSize(content), 0) <= MAX_UNDO_BYTES;
 }
 
-function logFacts({ kind, hunks, preview, edits }: Outcome): LogFacts {
-  const start = preview.slice(0, 4 * PREVIEW_CHARS).replaceAll("\r\n", "\n");
+/** Lines that were moved or shifted are the content of an edit that had none typed. */
+function startOfContent({ preview, blocks: [block], after, edits }: Outcome): string {
+  if (preview !== "" || !block || edits > 1) return preview;
+  return textsOf(after, block.line, block.lines, 8 * PREVIEW_CHARS).join("\n");
+}
+
+function logFacts(outcome: Outcome): LogFacts {
+  const { kind, hunks, edits } = outcome;
+  const start = startOfContent(outcome)
+    .slice(0, 4 * PREVIEW_CHARS)
+    .replaceAll("\r\n", "\n");
   const shown = firstChars(start, PREVIEW_CHARS);
   return {
     kind,

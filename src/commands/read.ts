@@ -10,8 +10,8 @@ export interface ReadInput {
   /** `A-B`, `A-` or `A`, or several with commas. Defaults to the first 1,000. */
   lines?: string;
   tail?: number;
-  /** The declarations with this dotted name, or this tail of one. A path may then be a folder. */
-  symbol?: string;
+  /** The declarations with these dotted names, or these tails of them. A path may then be a folder. */
+  symbol?: OneOrMore;
   /** `A-B`, `A-` or `A`: the characters to show of each line. Defaults to the first 2,000. */
   columns?: string;
   /** Only the file's text: one path, one range, never cut. */
@@ -76,9 +76,10 @@ export const READ: Command<ReadInput> = {
     lines: { type: "text", hint: "A-B,...", description: "A-B, A- or A, or several with commas" },
     tail: { type: "count", least: 1, hint: "N", description: "The last N lines", isEvident: true },
     symbol: {
-      type: "text",
+      type: "texts",
+      plural: "symbols",
       hint: "NAME",
-      description: "Only this declaration (total, Cart.total); path may be a folder",
+      description: "Only these declarations (total, Cart.total); path may be a folder",
     },
     columns: { type: "text", hint: "A-B", description: "A-B: these characters of each line" },
     plain: { type: "flag", description: "Only the text, without anchors; never cut" },

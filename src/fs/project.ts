@@ -11,7 +11,7 @@ import {
   systemCode,
   UsageError,
 } from "../errors.ts";
-import { ours, say } from "../phrase.ts";
+import { ours, say, type Words } from "../phrase.ts";
 import { quoted } from "../wording.ts";
 import { FileSource } from "./file-source.ts";
 import { isReservedName } from "./own-names.ts";
@@ -25,6 +25,7 @@ const LONGEST_PATH = 4096;
 const OUTSIDE =
   "You are not allowed to list or read files outside of the project directory. " +
   "Make sure that `path` is relative to the current working directory.";
+const FIND_OR_CREATE = ours("Use list to find it, or write to create it.", "Check the path, or create the file.");
 
 /** A path that has passed the root check and the deny list. */
 export interface ProjectPath extends Resolved {
@@ -124,7 +125,7 @@ export class Project {
   /** @throws NotFoundError */
   resolveExistingEntry(path: string): ProjectPath {
     const resolved = this.resolveEntry(path);
-    if (!resolved.stats) throw this.notFound(resolved);
+    if (!resolved.stats) throw this.notFound(resolved, "Use list to find it.");
     return resolved;
   }
 
@@ -177,12 +178,10 @@ export class Project {
     return stats?.isDirectory() || stats?.isSymbolicLink() ? new FileSource(real, name, stats) : this.open(path);
   }
 
-  private notFound({ name }: ProjectPath): NotFoundError {
+  private notFound({ name }: ProjectPath, otherwise: Words = FIND_OR_CREATE): NotFoundError {
     const near = closestName(this.root, name);
     const suggestion = near !== name && near !== undefined && !this.isDenied(near, false) ? near : undefined;
-    const remedy = suggestion
-      ? `Did you mean '${suggestion}'?`
-      : ours("Use list to find it, or write to create it.", "Check the path, or create the file.");
+    const remedy = suggestion ? `Did you mean '${suggestion}'?` : otherwise;
     return new NotFoundError(say`'${name}' was not found. ${remedy}`, { path: name, suggestion: suggestion ?? null });
   }
 }

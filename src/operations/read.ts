@@ -67,7 +67,7 @@ async function namedBy(input: ReadInput, session: Session): Promise<Named[]> {
   if ((lines ?? tail) !== undefined) {
     throw new UsageError(say`${argument("symbol")} names the lines already. Name them once.`);
   }
-  const found = await (await import("../showing/symbols.ts")).symbolsIn(session, paths, symbol);
+  const found = await (await import("../showing/symbols.ts")).symbolsIn(session, paths, [symbol].flat());
   return [...found].map(([file, ranges]) => ({ path: file.path.name, file, wanted: { ranges, isAll: true } }));
 }
 

@@ -29,19 +29,26 @@ async function declarationsBeside(survey: Survey, source: string, ignoreCase: bo
 }
 
 /**
- * The lines of each declaration that a name means, in files and folders.
- * @throws NotFoundError
+ * The lines of each declaration that the names mean, in files and folders.
+ * @throws NotFoundError where one of them means none.
  */
 export async function symbolsIn(
   session: Session,
   path: readonly string[],
-  name: string,
+  names: readonly string[],
 ): Promise<Map<OpenText, LineSpan[]>> {
   const survey = new Survey(session, { path });
-  const part = lastPartOf(name);
-  const all = await declarationsBeside(survey, escapeLiteral(part), false, Number.POSITIVE_INFINITY);
-  const byFile = Map.groupBy(named(all, name), ({ file }) => file);
-  if (byFile.size > 0) return new Map([...byFile].map(([file, own]) => [file, mergeSpans(own)]));
+  const anyName = names.map((name) => escapeLiteral(lastPartOf(name))).join("|");
+  const all = await declarationsBeside(survey, anyName, false, Number.POSITIVE_INFINITY);
+  const name = names.find((one) => named(all, one).length === 0);
+  if (name === undefined) {
+    const meant = new Set(names.flatMap((one) => named(all, one)));
+    const byFile = Map.groupBy(
+      all.filter((one) => meant.has(one)),
+      ({ file }) => file,
+    );
+    return new Map([...byFile].map(([file, own]) => [file, mergeSpans(own)]));
+  }
 
   const [first, second] = survey.files().take(2);
   if (first && !second && survey.isNamed(first)) {
@@ -49,6 +56,7 @@ export async function symbolsIn(
     throw symbolNotFound(name, text, await declarationsOf(text));
   }
   // A slip most often leaves one half of the name as it is.
+  const part = lastPartOf(name);
   const half = Math.ceil(part.length / 2);
   const halves = [part.slice(0, half), part.slice(-half)].map((text) => escapeLiteral(text.toWellFormed())).join("|");
   const alike = await declarationsBeside(survey, halves, true, FILES_FOR_SUGGESTIONS);

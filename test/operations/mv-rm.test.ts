@@ -182,3 +182,9 @@ test("a folder's undo is one line even where its names would not fit the budget"
   project.ok("rm", "pkg", "-r");
   expect(project.ok("undo", "--max-bytes", "1000")).toBe("Undid a change of 40 files.\nRestored pkg (40 files).\n");
 });
+
+test("a missing file is not advised to be created when it was to be moved or deleted", () => {
+  const project = new Scratch({});
+  expect(project.refused("not_found", "rm", "gone").error).toBe("'gone' was not found. Use list to find it.");
+  expect(project.refused("not_found", "mv", "gone", "x").error).toBe("'gone' was not found. Use list to find it.");
+});

@@ -227,3 +227,10 @@ test("a pattern with many matches reads its file a fixed number of times", async
   };
   expect(await passesOver(80_000)).toBeLessThan((await passesOver(20_000)) + 2);
 });
+
+test("the log shows the start of lines that were moved or shifted", () => {
+  const project = new Scratch({ a: "one\ntwo\nthree\n" });
+  project.ok("edit", "a", "move", "1,2", "--after", "3");
+  project.ok("edit", "a", "indent", "1");
+  expect(project.ok("log").match(/← ".*"/g)).toEqual([String.raw`← "one\ntwo"`, '← "    three"']);
+});

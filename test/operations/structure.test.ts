@@ -51,6 +51,13 @@ test.each([[[]], [["--brief"]]])("an outline parses no file past the one that fi
   expect(topBytes(parsed)).toBeGreaterThan(2000);
 });
 
+test("several symbols are read in one call, and a missing one is named", () => {
+  const project = new Scratch({ "a.py": "def a():\n    pass\nx = 1\ndef b():\n    pass\n", "c.py": "def c(): ...\n" });
+  const lines = shown(project.ok("read", ".", "--symbol", "c", "--symbol", "b", "--symbol", "a", "--symbol", "a"));
+  expect(lines).toHaveLength(5);
+  expect(project.refused("not_found", "read", ".", "--symbol", "a", "--symbol", "gone").error).toContain("'gone'");
+});
+
 test("a whole name wins over a tail, also across files, and a slip gets the closest", () => {
   const project = new Scratch({ "a.py": CART, "b.py": "def total():\n    pass\n" });
   expect(project.ok("read", ".", "--symbol", "total")).toStartWith("==> b.py <==\n1:");
