@@ -45,6 +45,10 @@ function allStrings(array: readonly unknown[]): readonly string[] | undefined {
   return array.every((item) => typeof item === "string") ? array : undefined;
 }
 
+function textsOf(value: unknown): readonly string[] | undefined {
+  return allStrings(arrayOf(value, /^\s*\[\s*"/) ?? [textOf(value)])?.filter((text) => text !== "");
+}
+
 function isBytes(value: unknown): boolean {
   return value instanceof Uint8Array || (typeof value === "object" && value !== null && Symbol.asyncIterator in value);
 }
@@ -53,6 +57,7 @@ function isBytes(value: unknown): boolean {
 export function isAbsent({ type }: Field, value: unknown): boolean {
   if (value === undefined || value === null) return true;
   if (type === "content" || type === "lines" || type === "bytes") return false;
+  if (type === "texts") return textsOf(value)?.length === 0;
   return value === "" || (Array.isArray(value) && type !== "entries" && value.every((item) => item === ""));
 }
 
@@ -69,7 +74,7 @@ export function valueFor({ type, least = 0 }: Field, value: unknown): unknown {
     case "content":
       return textOf(value);
     case "texts":
-      return allStrings(arrayOf(value, /^\s*\[\s*"/) ?? [textOf(value)])?.filter((text) => text !== "");
+      return textsOf(value);
     case "lines":
       // Content that is a string stays one, even if it looks like an array.
       return Array.isArray(value) ? allStrings(value) : textOf(value);
