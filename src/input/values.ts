@@ -17,7 +17,7 @@ export const TYPE_NAMES: Record<FieldType, string> = {
 };
 
 function textOf(value: unknown): string | undefined {
-  return typeof value === "string" || typeof value === "number" ? String(value) : undefined;
+  return typeof value === "string" || Number.isFinite(value) ? String(value) : undefined;
 }
 
 function flagOf(value: unknown): boolean | undefined {

@@ -77,6 +77,7 @@ test("the library checks its input as the others do", async () => {
   expect(await refusal(write({ path: "a", content: "y" }, { ...project.settings, read_only: true }))).toBe("read_only");
   expect(await refusal(read({ path: "a", filePath: "b" }, project.settings))).toBe("usage");
   expect(await refusal(read({ path: '[""]' }, project.settings))).toBe("usage");
+  expect(await refusal(write({ path: Number.NaN, content: "y" }, project.settings))).toBe("usage");
   expect(await refusal(read(undefined, project.settings))).toBe("usage");
   expect(project.text("a")).toBe("x\nx\n");
   expect((await search({ pattern: "X", "-i": true, output_mode: "count", glob: "" }, project.settings)).output).toBe(
