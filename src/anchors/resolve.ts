@@ -81,12 +81,19 @@ class Resolver {
 
   /** A bare number, and an anchor that the ledger does not know but that passes the plain check, mean the present. */
   #readings({ line, hash, identity }: Position): { ages: number[]; mayBeOlder: boolean; known: boolean } {
-    if (identity !== undefined)
-      return { ages: [ageOf(this.history, identity) ?? []].flat(), mayBeOlder: false, known: true };
+    if (identity !== undefined) return { ages: this.#taggedAges(line, identity), mayBeOlder: false, known: true };
     if (hash === undefined) return { ages: [0], mayBeOlder: false, known: false };
     const { ages, mayBeOlder } = readingsOf(this.history, { line, hash });
     if (ages.length > 0) return { ages, mayBeOlder, known: true };
     return { ages: anchorHolds(this.file, { line, hash }) ? [0] : [], mayBeOlder, known: false };
+  }
+
+  /** An old tag may come with a number that its version never had, and then there is no line to follow. */
+  #taggedAges(line: number, identity: string): number[] {
+    const age = ageOf(this.history, identity);
+    if (age === undefined) return [];
+    const lineCount = this.history.at(age)?.snapshot.whole?.exact.length ?? Number.POSITIVE_INFINITY;
+    return age > 0 && line > lineCount ? [] : [age];
   }
 
   /**
@@ -94,6 +101,7 @@ class Resolver {
    * that sends the old pair again has not taken that in, so the range still means what it meant.
    */
   #asSentAgain({ start, end }: Target, startAge: number, endAge: number): Fate[] | undefined {
+    if (start.line > end.line) return undefined;
     const [newer, older] = [Math.min(startAge, endAge), Math.max(startAge, endAge)];
     const [old, renewed] = [this.history.at(older), this.history.at(newer)];
     if (newer === older || !old || !renewed || !showedAnchor(old, start) || !showedAnchor(old, end)) return undefined;
@@ -118,7 +126,8 @@ class Resolver {
       ];
     }
     const span = { from: start.span.from, to: end.span.to };
-    return span.from > span.to && fromAge !== toAge ? [] : [this.#carrier.carry(age, span)];
+    if (span.from <= span.to) return [this.#carrier.carry(age, span)];
+    return fromAge === toAge ? [{ kind: "found", span }] : [];
   }
 
   decide({ target, fates, mayBeOlder, checksInside }: Pending): Resolution {
@@ -139,9 +148,10 @@ class Resolver {
     if (candidates.length > 1 || lost.length > 0 || (mayBeOlder && this.#hasTwin(span))) {
       return refused(() => ({ kind: "ambiguous", candidates, mayBeGone: lost.length > 0 || mayBeOlder }));
     }
-    // A range that ends before it starts, or past the file's end, is the caller's to refuse.
+    // A range that starts at 0, ends before it starts, or ends past the file's end is the caller's to refuse.
+    const hasInside = checksInside && span.from > 0 && span.from <= span.to && this.file.hasLine(span.to);
     const origins = fates.flatMap((fate) => (fate.kind === "found" && fate.origin) || []);
-    const unseen = checksInside && this.file.hasLine(span.to) ? unseenLines(this.history, span, origins) : [];
+    const unseen = hasInside ? unseenLines(this.history, span, origins) : [];
     if (unseen.length > 0) return refused(() => ({ kind: "unseen", span, unseen }));
     return { kind: "found", span };
   }

@@ -39,7 +39,9 @@ export class Positions {
       this.#latest = { line, offsets: offsetsIn(this.file, line) };
     }
     const { line, offsets } = this.#latest;
-    return line.start + (offsets ? (offsets[column] as number) : column * this.file.format.encoding.unit);
+    const offset = line.start + (offsets ? (offsets[column] as number) : column * this.file.format.encoding.unit);
+    // A stray last byte of UTF-16 decodes to a whole unit.
+    return Math.min(offset, line.end);
   }
 }
 

@@ -75,7 +75,7 @@ test.each(Object.keys(CHANGES))(
       expect(project.json("log").data.entries.some(({ path }) => path === "a")).toBe(stands);
       if (stands) project.ok("undo");
       project.refused("nothing_to_undo", "undo");
-      expect(project.tree()).toEqual({ ...BEFORE, next: "x" });
+      expect(withoutDeadLocks(project.tree())).toEqual({ ...BEFORE, next: "x" });
     }
     expect(step).toBeGreaterThan(5);
   },

@@ -234,3 +234,10 @@ test("the log shows the start of lines that were moved or shifted", () => {
   project.ok("edit", "a", "indent", "1");
   expect(project.ok("log").match(/← ".*"/g)).toEqual([String.raw`← "one\ntwo"`, '← "    three"']);
 });
+
+test("a pattern that reaches the stray last byte of UTF-16 stays inside the file", () => {
+  const project = new Scratch({ a: Buffer.from([0xff, 0xfe, 0x61, 0, 0x7a]) });
+  project.refused("encoding", "edit", "a", "--regex", "--find", "$", "--replace", "!");
+  project.ok("edit", "a", "--regex", "--find", "[^a]$", "--replace", "b");
+  expect(project.bytes("a")).toEqual(Buffer.from("\ufeffab", "utf16le"));
+});
