@@ -16,6 +16,12 @@ const FILES_FOR_SUGGESTIONS = 20;
 
 type Found = Declaration & { file: OpenText };
 
+/** A name need not stand in its file as it is: a selector may span lines, and a heading hold markup. */
+function surestTextOf(name: string): string {
+  const part = lastPartOf(name);
+  return part.match(/[\w$-]+/g)?.reduce((best, word) => (word.length > best.length ? word : best)) ?? part;
+}
+
 /** The declarations in those files that hold some text. No other file is parsed. */
 async function declarationsBeside(survey: Survey, source: string, ignoreCase: boolean, most: number): Promise<Found[]> {
   const pattern = { ...(await compilePattern(source, { ignoreCase })), stopsAtFirst: true };
@@ -38,7 +44,7 @@ export async function symbolsIn(
   names: readonly string[],
 ): Promise<Map<OpenText, LineSpan[]>> {
   const survey = new Survey(session, { path });
-  const anyName = names.map((name) => escapeLiteral(lastPartOf(name))).join("|");
+  const anyName = names.map((name) => escapeLiteral(surestTextOf(name))).join("|");
   const all = await declarationsBeside(survey, anyName, false, Number.POSITIVE_INFINITY);
   const name = names.find((one) => named(all, one).length === 0);
   if (name === undefined) {

@@ -51,6 +51,17 @@ test.each([[[]], [["--brief"]]])("an outline parses no file past the one that fi
   expect(topBytes(parsed)).toBeGreaterThan(2000);
 });
 
+test.each([
+  ["a.css", "pre,\ncode {\n  margin: 0;\n}\n"],
+  ["a.md", "## Two    words\ntext\n"],
+  ["a.html", '<h1><a name="x">Macro</a>: NAME</h1>\n'],
+])("the name that outline gives in %s is found, though the file spells it otherwise", (name, text) => {
+  const project = new Scratch({ [name]: text });
+  const [symbol] = project.json("outline", name).data.files[0].symbols;
+  expect(text).not.toContain(symbol.name);
+  expect(shown(project.ok("read", ".", "--symbol", symbol.name))).toHaveLength(symbol.endLine);
+});
+
 test("several symbols are read in one call, and a missing one is named", () => {
   const project = new Scratch({ "a.py": "def a():\n    pass\nx = 1\ndef b():\n    pass\n", "c.py": "def c(): ...\n" });
   const lines = shown(project.ok("read", ".", "--symbol", "c", "--symbol", "b", "--symbol", "a", "--symbol", "a"));
