@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { longestOf } from "../text/longest.ts";
 import { gitSettingsOf, readRegularFile } from "./git-config.ts";
 import { nameWithin, selfAndAncestors } from "./paths.ts";
 import { attempt, statsOf } from "./system.ts";
@@ -19,8 +20,7 @@ interface Clues {
 
 function cluesOf(text: string): Clues {
   const clues: Clues = { inName: [], inPath: [] };
-  const longestLiteral = (glob: string): string =>
-    glob.split(/[*?[\\/\s]/).reduce((best, part) => (part.length > best.length ? part : best));
+  const longestLiteral = (glob: string): string => longestOf(glob.split(/[*?[\\/\s]/));
   for (const line of text.split("\n")) {
     if (line.trim() === "" || line.startsWith("#")) continue;
     const glob = line

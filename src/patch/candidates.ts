@@ -1,6 +1,7 @@
 import { activity } from "../activity.ts";
 import { BYTES_AS_TEXT, type Encoding, UTF8, UTF16BE, UTF16LE } from "../text/encoding.ts";
 import { unitAt } from "../text/format.ts";
+import { longestOf } from "../text/longest.ts";
 import { STREAM_BYTES } from "../text/source.ts";
 import type { Line, TextFile } from "../text/text-file.ts";
 
@@ -31,7 +32,7 @@ export function candidateLines(file: TextFile, keys: readonly string[], windowUn
 }
 
 function probeFor(key: string, encoding: Encoding): Probe {
-  const word = (key.match(WORD) ?? []).reduce((longest, next) => (next.length > longest.length ? next : longest), "");
+  const word = longestOf(key.match(WORD) ?? []);
   const start = key.indexOf(word);
   const unitsOf = (text: string): number[] => text.split("").map((unit) => unit.charCodeAt(0));
   return {

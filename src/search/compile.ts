@@ -1,6 +1,7 @@
 import { UsageError } from "../errors.ts";
 import { flag, say, type Words } from "../phrase.ts";
 import { escapeLiteral } from "../text/literal.ts";
+import { longestOf } from "../text/longest.ts";
 import type { Pattern } from "./pattern.ts";
 
 export interface PatternOptions {
@@ -45,5 +46,5 @@ export async function compilePattern(
 }
 
 function longestLine(text: string): string {
-  return text.split("\n").reduce((longest, line) => (line.length > longest.length ? line : longest));
+  return longestOf(text.split("\n"));
 }

@@ -7,6 +7,7 @@ import { declarationsOf, languageOfFile, whyUnparsed } from "../session/code-of.
 import type { OpenText, Session } from "../session/session.ts";
 import { Survey } from "../session/survey.ts";
 import { escapeLiteral } from "../text/literal.ts";
+import { longestOf } from "../text/longest.ts";
 import { type LineSpan, mergeSpans } from "../text/sorted.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { listed, quoted } from "../wording.ts";
@@ -19,7 +20,7 @@ type Found = Declaration & { file: OpenText };
 /** A name need not stand in its file as it is: a selector may span lines, and a heading hold markup. */
 function surestTextOf(name: string): string {
   const part = lastPartOf(name);
-  return part.match(/[\w$-]+/g)?.reduce((best, word) => (word.length > best.length ? word : best)) ?? part;
+  return longestOf(part.match(/[\w$-]+/g) ?? [part]);
 }
 
 /** The declarations in those files that hold some text. No other file is parsed. */
@@ -46,9 +47,10 @@ export async function symbolsIn(
   const survey = new Survey(session, { path });
   const anyName = names.map((name) => escapeLiteral(surestTextOf(name))).join("|");
   const all = await declarationsBeside(survey, anyName, false, Number.POSITIVE_INFINITY);
-  const name = names.find((one) => named(all, one).length === 0);
+  const matches = names.map((one) => named(all, one));
+  const name = names.find((_, index) => matches[index]?.length === 0);
   if (name === undefined) {
-    const meant = new Set(names.flatMap((one) => named(all, one)));
+    const meant = new Set(matches.flat());
     const byFile = Map.groupBy(
       all.filter((one) => meant.has(one)),
       ({ file }) => file,
